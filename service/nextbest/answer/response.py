@@ -21,12 +21,10 @@ from nextbest.decision.choice import choose
 from nextbest.decision.combinations import most_probable
 from nextbest.decision.decisive import best_without
 from nextbest.decision.differential import Differential, rank
-from nextbest.decision.distinctions import moves, told_apart
 from nextbest.decision.thresholds import find_thresholds, testing_ranges
 from nextbest.inference.catalogue import Catalogue
 from nextbest.inference.compiled import CompiledModel
 from nextbest.inference.interface import Inference
-from nextbest.inference.variables import Hypothesis, Stage
 from nextbest.intake.case import Intake
 from nextbest.intake.request import Question
 from nextbest.model.hierarchy import profiled
@@ -97,7 +95,7 @@ class Responder:
                 out.workup.explanation.extend([*first, *red_flags(out, wording)])
                 drawing.write_outline(out.workup)
                 WorkupExplainer(out.workup, workup, wording).explain(survey, drawing)
-            write_distinctions(out.workup, _told_apart(workup, stage), wording)
+            write_distinctions(out.workup, workup.distinctions(), wording)
         if question.treatment and inference.goal.decisions:
             out.treatment.explanation.extend(first)
             self._write_treatment(out, inference, question, differential, workup)
@@ -129,12 +127,3 @@ class Responder:
             name = inference.catalogue.tests[test].name
             write_test_thresholds(treatment, ranges, name, not workup.stop, thresholds.hypothesis, wording)
         writer.write_decisive(best_without(inference, self._intake))
-
-
-def _told_apart(workup: Workup, stage: Stage) -> list[Hypothesis]:
-    """By the next test, where there is more than one diagnosis."""
-    if workup.stop or len(stage.hypotheses) < 2:
-        return []
-    estimate = workup.estimates.get(test := workup.plan.root.test)
-    moved = estimate.moves() if estimate else moves(workup.problem.inference, stage, test)
-    return [] if moved is None else told_apart(stage, moved)

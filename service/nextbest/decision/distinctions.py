@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nextbest.engine.jit import Array
+from nextbest.engine.jit import Array, Ints, brief_kernel
 from nextbest.inference.interface import Inference
 from nextbest.inference.variables import Hypothesis, Stage, Variables
 from nextbest.model.tables import Floats
@@ -14,18 +14,51 @@ _ROUNDING = 1e-12
 _MOST_WORK = 200_000_000
 
 
-def moves(inference: Inference, stage: Stage, test: int) -> Floats | None:
-    """[state of the diagnosis variables]: how far the test is expected to move its probability, either way.
+class Foreseen:
+    """How one case's test results go with its diagnoses. Each test is worked out once."""
 
-    None where the test has so many results that this would be slow.
-    """
-    catalogue = inference.catalogue
-    results, revealed = catalogue.results[catalogue.parts[test]], stage.present(catalogue.tests[test].reveals)
-    if len(results) > 2 and len(results) * inference.pass_work() > _MOST_WORK:
-        return None
-    joint = inference.within(revealed, _only(revealed, [r.positions for r in results]), stage.diagnoses)
-    chances = joint[:, stage.diagnoses.parts[0]].sum(axis=1, keepdims=True)
-    return np.asarray(np.abs(joint - chances * joint.sum(axis=0)).sum(axis=0))
+    def __init__(self, inference: Inference, stage: Stage, chances: Floats) -> None:
+        """`chances[result]` is the probability of each result of the catalogue."""
+        self._inference, self.stage, self._chances = inference, stage, chances
+        self._catalogue, self._joints = inference.catalogue, dict[int, Floats | None]()
+
+    def results(self, test: int) -> Ints:
+        """Those that are possible."""
+        part = self._catalogue.parts[test]
+        return self._chances[part].nonzero()[0] + int(part.start)
+
+    def joint(self, test: int) -> Floats | None:
+        """[possible result, state of the diagnosis variables]. None where so many results would be slow."""
+        if test not in self._joints:
+            inference, catalogue, stage = self._inference, self._catalogue, self.stage
+            positions = [catalogue.results[result].positions for result in self.results(test).tolist()]
+            revealed = stage.present(catalogue.tests[test].reveals)
+            slow = len(positions) > 2 and len(positions) * inference.pass_work() > _MOST_WORK
+            self._joints[test] = (
+                None if slow else inference.within(revealed, _only(revealed, positions), stage.diagnoses)
+            )
+        return self._joints[test]
+
+    def moves(self, test: int) -> Floats | None:
+        """[state of the diagnosis variables]: how far the test is expected to move its probability."""
+        joint = self.joint(test)
+        return None if joint is None else _moves(joint, self.stage.diagnoses.parts[0].stop)
+
+
+@brief_kernel
+def _moves(joint: Floats, first: int) -> Floats:
+    """Σr |P(r, s) - P(r) P(s)|. The `first` columns are one variable's, so they add up to P(r)."""
+    before, moved = np.zeros(joint.shape[1]), np.zeros(joint.shape[1])
+    for result in range(len(joint)):
+        for state in range(len(before)):
+            before[state] += joint[result, state]
+    for result in range(len(joint)):
+        chance = 0.0
+        for state in range(first):
+            chance += joint[result, state]
+        for state in range(len(before)):
+            moved[state] += abs(joint[result, state] - chance * before[state])
+    return moved
 
 
 def _only(variables: Variables, positions: list[tuple[int, ...]]) -> Array:
@@ -38,7 +71,7 @@ def _only(variables: Variables, positions: list[tuple[int, ...]]) -> Array:
 
 def told_apart(stage: Stage, moved: Floats) -> list[Hypothesis]:
     """The most moved first."""
-    own = moved[stage.places]
-    order = np.argsort(-own, kind="stable")[:MOST_NAMED].tolist()
-    least = max(own[order[0]] * _LEAST_SHARE, _ROUNDING)
-    return [stage.hypotheses[at] for at in order if own[at] >= least]
+    own = moved.take(stage.places)
+    order = (-own).argsort(kind="stable")[:MOST_NAMED].tolist()
+    least = max(own.item(order[0]) * _LEAST_SHARE, _ROUNDING)
+    return [stage.hypotheses[at] for at in order if own.item(at) >= least]

@@ -75,6 +75,23 @@ def pivotal(
 
 
 @brief_kernel
+def ending_lines(joint: Floats, chances: Floats, worths: Floats, position: int, costs: Floats) -> Floats:
+    """The `endings` of `plan_ranges`, from `joint[ending, state]` and the `Split` by one variable's states.
+
+    The hypothesis is the state at `position`.
+    """
+    lines = np.zeros((len(joint), 2, worths.shape[2]))
+    for state in range(len(chances)):
+        side, chance = int(state == position), chances[state, 1]
+        for option in range(worths.shape[2] if chance > 0 else 0):
+            utility = worths[state, 1, option] / chance
+            for ending in range(len(joint)):
+                share = joint[ending, state] / chances[position, side]
+                lines[ending, side, option] += share * (utility - costs[ending])
+    return lines
+
+
+@brief_kernel
 def _lead(endings: Floats, allowed: Array, rival: Floats, p: float) -> tuple[float, float]:
     """By how much a plan leads the line `rival` at p, and the slope of that lead."""
     at_0, at_1 = -rival[0], -rival[1]

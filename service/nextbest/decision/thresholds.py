@@ -4,14 +4,14 @@ With all else as it is, any fixed course of action has an expected utility that 
 probability. The best course is the upper envelope of the lines.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from nextbest.decision.choice import Choice
-from nextbest.decision.envelope import Range, envelope, pivotal, plan_ranges
+from nextbest.decision.envelope import Range, ending_lines, envelope, pivotal, plan_ranges
 from nextbest.engine.jit import Array
 from nextbest.inference.goal import Goal
 from nextbest.inference.interface import Batch, Inference, Split
@@ -26,8 +26,8 @@ class Thresholds(NamedTuple):
 
     hypothesis: Hypothesis
     options: list[Range]
-    chances: Floats
-    """[side]: that the hypothesis is false, and that it is true."""
+    split: Split
+    """Of the case, by each state of the diagnosis variables."""
     lines: Floats
     """[side, option]: expected utilities."""
 
@@ -35,8 +35,8 @@ class Thresholds(NamedTuple):
 class Endings(NamedTuple):
     """The ways in which a plan can end."""
 
-    batch: Batch
-    """The case at each."""
+    batch: Callable[[], Batch]
+    """Gives the case at each."""
     allowed: Array
     """[ending, option]"""
     costs: Floats
@@ -45,6 +45,8 @@ class Endings(NamedTuple):
     """[ending]"""
     hidden: tuple[str, ...]
     """The variables that, if they were known, would leave the results nothing to add."""
+    diagnoses: Callable[[], Floats | None]
+    """Gives the probability of each with each state of the diagnosis variables, if that is at hand."""
 
 
 def find_thresholds(
@@ -62,7 +64,7 @@ def find_thresholds(
         ranges = _ahead_of_policies(inference, choice, diagnoses, hypothesis, lines)
     else:
         ranges = envelope(lines, choice.allowed, tolerance)
-    return Thresholds(hypothesis, ranges, split.chances[hypothesis.at], lines) if ranges else None
+    return Thresholds(hypothesis, ranges, split, lines) if ranges else None
 
 
 def _lines(split: Split, hypothesis: Hypothesis) -> Floats:
@@ -90,16 +92,22 @@ def testing_ranges(
     thresholds: Thresholds, choice: Choice, endings: Endings, goal: Goal
 ) -> list[tuple[float, float]]:
     """Where the tests of a plan are worth their cost, ahead of the last decision."""
-    (variable, _, position, _), costs = thresholds.hypothesis, endings.costs[:, None, None]
-    if endings.hidden == (variable,) and len(goal.model.states(variable)) == 2:
+    lines = _lines_at(endings, thresholds, len(goal.model.states(thresholds.hypothesis.variable)))
+    return plan_ranges(lines, endings.allowed, thresholds.lines, choice.allowed, goal.tolerance)
+
+
+def _lines_at(endings: Endings, thresholds: Thresholds, count: int) -> Floats:
+    """As `plan_ranges` takes them. The hypothesis is one of `count` states."""
+    (variable, _, position, at), split = thresholds.hypothesis, thresholds.split
+    states = slice(at - position, at - position + count)
+    if endings.hidden == (variable,):
         # Given the diagnosis, every ending has the utilities of the case itself, so its chance is enough.
-        sides = endings.batch.probabilities([{variable: 1 - position}, {variable: position}])
-        lines = (sides * endings.chances[:, None] / thresholds.chances)[:, :, None] * (
-            thresholds.lines - costs
-        )
-    else:
-        chances, worths = endings.batch.split(thresholds.hypothesis)
-        lines = (worths - chances[:, :, None] * costs) / thresholds.chances[:, None]
-    return plan_ranges(
-        np.ascontiguousarray(lines), endings.allowed, thresholds.lines, choice.allowed, goal.tolerance
-    )
+        given = split.chances[states], split.worths[states], position, endings.costs
+        if (joint := endings.diagnoses()) is not None:
+            return ending_lines(np.ascontiguousarray(joint[:, states]), *given)
+        if count == 2:
+            sides = endings.batch().probabilities([{variable: 0}, {variable: 1}])
+            return ending_lines(sides * endings.chances[:, None], *given)
+    chances, worths = endings.batch().split(thresholds.hypothesis)
+    lines = (worths - chances[:, :, None] * endings.costs[:, None, None]) / split.chances[at, :, None]
+    return np.ascontiguousarray(lines)

@@ -74,21 +74,22 @@ def evaluate(
     results: Array,
 ) -> None:
     """results[b, c] = the program's outputs for the inputs bases[b] * columns[c]."""
-    width, flat = arena.size // len(arena), arena.ravel()
-    inputs, lanes = bases.shape[1], len(bases) * len(columns)
-    for at in range(len(constants)):
+    # Unsigned indices need no check for wrapping.
+    width, flat = np.uint64(arena.size // len(arena)), arena.ravel()
+    inputs, lanes, count = np.uint64(bases.shape[1]), len(bases) * len(columns), np.uint64(len(columns))
+    for at in range(np.uint64(len(constants))):
         for lane in range(width):
-            flat[np.uint64((inputs + at) * width + lane)] = constants[at]
-    for first in range(0, lanes, width):
+            flat[(inputs + at) * width + lane] = constants[at]
+    for first in range(0, lanes, np.int64(width)):
         for lane in range(width):
-            base, column = divmod(min(first + lane, lanes - 1), len(columns))
+            base, column = divmod(min(np.uint64(first) + lane, np.uint64(lanes - 1)), count)
             for at in range(inputs):
-                flat[np.uint64(at * width + lane)] = bases[base, at] * columns[column, at]
+                flat[at * width + lane] = bases[base, at] * columns[column, at]
         _execute(arena, steps, index)
-        for lane in range(min(width, lanes - first)):
-            base, column = divmod(first + lane, len(columns))
-            for at in range(len(outputs)):
-                results[base, column, at] = flat[np.uint64(outputs[at] * width + lane)]
+        for lane in range(min(width, np.uint64(lanes - first))):
+            base, column = divmod(np.uint64(first) + lane, count)
+            for at in range(np.uint64(len(outputs))):
+                results[base, column, at] = flat[np.uint64(outputs[at]) * width + lane]
 
 
 @kernel

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from nextbest.engine.jit import Array, Ints, brief_kernel
+from nextbest.engine.jit import Array, Ints, brief_kernel, inlined
 from nextbest.model.kb import Model
 from nextbest.model.rules import Rule
 from nextbest.model.tables import Floats
@@ -76,26 +76,33 @@ def _distinct(values: Floats) -> list[float]:
     return sorted(set(values.ravel().tolist())) if values.size < _SMALL else np.unique(values).tolist()
 
 
-@brief_kernel
-def best_option(utilities: Floats, allowed: Array, tolerance: float) -> tuple[float, int]:
-    """The highest allowed utility, and the first option to reach it. With none allowed, the lowest and -1."""
-    highest, lowest = -np.inf, np.inf
+@inlined
+def best_in_row(utilities: Floats, allowed: Array, row: int, tolerance: float) -> tuple[float, int]:
+    """The highest utility that `allowed[row]` permits, and the first option to reach it.
+
+    With none allowed, the lowest and -1.
+    """
+    highest, lowest, best = -np.inf, np.inf, -1
     for option in range(len(utilities)):
         lowest = min(lowest, utilities[option])
-        if allowed[option]:
-            highest = max(highest, utilities[option])
-    for option in range(len(utilities)):
-        if allowed[option] and utilities[option] >= highest - tolerance:
-            return highest, option
-    return lowest, -1
+        highest = max(highest, utilities[option] if allowed[row, option] else -np.inf)
+    for option in range(len(utilities) - 1, -1, -1):
+        best = option if allowed[row, option] & (utilities[option] >= highest - tolerance) else best
+    return lowest if best < 0 else highest, best
+
+
+@brief_kernel
+def best_option(utilities: Floats, allowed: Array, tolerance: float) -> tuple[float, int]:
+    """`best_in_row` for one vector of options."""
+    return best_in_row(utilities, allowed[None], 0, tolerance)
 
 
 @brief_kernel
 def best_options(utilities: Floats, allowed: Array, tolerance: float) -> tuple[Floats, Ints]:
-    """`best_option` for each row."""
+    """`best_in_row` for each row."""
     values, options = np.empty(len(utilities)), np.empty(len(utilities), np.int64)
     for row in range(len(utilities)):
-        values[row], options[row] = best_option(utilities[row], allowed[row], tolerance)
+        values[row], options[row] = best_in_row(utilities[row], allowed, row, tolerance)
     return values, options
 
 

@@ -7,6 +7,7 @@ most promising few. Then it carries the likeliest branches on, one test at a tim
 import numpy as np
 
 from nextbest.engine.jit import Array, Ints
+from nextbest.model.tables import Floats
 from nextbest.planning.exact.planner import Scope, solve_exactly
 from nextbest.planning.induction import VALUE
 from nextbest.planning.limits import BOUNDED_WORK, LOOKAHEAD_WORK
@@ -21,14 +22,14 @@ _CELLS_BY_SQUARED_TESTS = 30_000_000
 _ROUNDS = 4
 
 
-def solve_within_bounds(search: Search, candidates: tuple[int, ...]) -> Plan:
-    """`candidates` are the tests that could pay."""
+def solve_within_bounds(search: Search, candidates: tuple[int, ...], leverage: Floats) -> Plan:
+    """`candidates` are the tests that could pay, and `leverage` is that of every test."""
     problem = search.problem
     plan = search.plan(_LOOKAHEAD)
     if problem.solved_by(plan) or not candidates:
         return plan
     cells = min(max(_CELLS_BY_SQUARED_TESTS // len(candidates) ** 2, _FEWEST_CELLS), _MOST_CELLS)
-    tests = core(problem, plan, candidates, cells)
+    tests = core(problem, plan, candidates, leverage, cells)
     if deep := solve_exactly(problem, Scope(tests, cells, LOOKAHEAD_WORK // 20)):
         plan = _better(plan, deep, problem.goal.tolerance)
     elif search.node_work * len(problem.catalogue.results) ** 2 < LOOKAHEAD_WORK:
@@ -79,11 +80,11 @@ def _graft(search: Search, steps: Array, leaves: Ints) -> tuple[Array, float]:
     """`steps` with the best single test after each of `leaves`, and what that gains."""
     problem, (results, _, chances) = search.problem, paths(steps, leaves)
     level = problem.look(problem.after(problem.root.nodes, np.zeros(len(leaves), np.int64), results))
-    solved, added = search.solve(level, 1, BOUNDED_WORK), list[tuple[object, ...]]()
+    tree, added = search.solve(level, 1, BOUNDED_WORK), list[tuple[object, ...]]()
     steps = steps.copy()
     for node, leaf in enumerate(leaves.tolist()):
-        own, *below = search.steps(solved, node, leaf, len(steps) + len(added))
+        own, *below = search.steps(tree, node, leaf, len(steps) + len(added))
         steps[leaf] = (*steps[leaf].item()[:3], *own[3:])
         added += below
-    gain = float(chances @ (solved[0].best[:, VALUE] - level.stops.values))
+    gain = float(chances @ (tree.top.best[:, VALUE] - level.stops.values))
     return np.concatenate([steps, np.array(added, STEP)]), gain

@@ -18,7 +18,9 @@ class Harms(NamedTuple):
 
     def of(self, tests: Sequence[int]) -> "Harms":
         """For just these tests."""
-        amounts = self.amounts[list(tests)]
+        amounts = self.amounts.take(tests, axis=0)
+        if not self.events:
+            return Harms([], amounts)
         used = np.flatnonzero(amounts.any(axis=0))
         return Harms([self.events[at] for at in used], np.ascontiguousarray(amounts[:, used]))
 

@@ -11,6 +11,8 @@ from numba.extending import register_jitable
 
 FIRED = -1
 """A rule's status. Any other is the set of tests that reveal its missing inputs: none, if it is false."""
+FREE, CLEARING, HELD, CLOSED = range(4)
+"""The standing of a test that is not done. One that is clearing is free too."""
 
 
 class Constraints(NamedTuple):
@@ -121,4 +123,4 @@ def restrict(constraints: Constraints, statuses: Sequence[int], done: int) -> Re
 
 def members(bits: int) -> list[int]:
     """The positions of the bits in a set."""
-    return [at for at, bit in enumerate(reversed(f"{bits:b}")) if bit == "1"]
+    return [at for at, bit in enumerate(reversed(f"{bits:b}")) if bit == "1"] if bits else []

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from nextbest.engine.jit import Array, Ints, brief_kernel
+from nextbest.engine.jit import Array, Ints, brief_kernel, inlined
 from nextbest.model.tables import Floats
+from nextbest.planning.holds import CLEARING
 from nextbest.planning.plan import first_test
-from nextbest.planning.problem import CLEARING
 
 VALUE, CEILING, COUNT = range(3)
 """What is known of a plan: its value, the most that any plan could have, and its expected number of tests."""
 
 
-@brief_kernel
+@inlined
 def _mean(chances: Floats, values: Floats, row: int, first: int, end: int) -> float:
     total = weight = 0.0
     for result in range(first, end):
@@ -58,7 +58,7 @@ def promising(
     return out[:, :found].copy()
 
 
-@brief_kernel
+@inlined
 def _follow(
     chances: Floats, children: Ints, later: Floats, row: int, first: int, end: int, out: Floats
 ) -> bool:
@@ -126,3 +126,13 @@ def induce(
         best[row, VALUE], best[row, COUNT] = (stop, 0.0) if test < 0 else (able[test], starting[COUNT, test])
         best[row, CEILING] = max(ceiling, best[row, VALUE])
     return best, chosen, starting
+
+
+@brief_kernel
+def own_values(starting: Floats, costs: Floats, base: float, tolerance: float) -> Floats:
+    """[test]: what the plan `starting` with it gains over `base` at the first node, before its own cost."""
+    values = np.empty(costs.shape[1])
+    for test in range(len(values)):
+        gain = starting[VALUE, test] + costs[0, test] - base if costs[0, test] < np.inf else 0.0
+        values[test] = gain if gain > tolerance else 0.0
+    return values

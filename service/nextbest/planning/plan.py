@@ -56,7 +56,7 @@ class Plan(NamedTuple):
 
     @property
     def root(self) -> Step:
-        return Step(*self.steps[0].item())
+        return Step._make(self.steps.item(0))
 
 
 class Paths(NamedTuple):

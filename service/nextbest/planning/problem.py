@@ -4,7 +4,7 @@ V(e) = max(best option that is neither forbidden nor held,
            max over open tests t that are not held of  Σr P(r | e) V(e, r) - cost(t))
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,16 +14,13 @@ from nextbest.engine.cancelling import Alive
 from nextbest.engine.jit import Array, Ints
 from nextbest.inference.interface import Batch, Foresight, Inference, Stops
 from nextbest.intake.case import Intake
+from nextbest.intake.request import Question
 from nextbest.model.tables import Floats
-from nextbest.planning.exact.grid import Grid
 from nextbest.planning.harms import harms_of
-from nextbest.planning.holds import Constraints, Restrictions, members, restrict
+from nextbest.planning.holds import CLOSED, Constraints, Restrictions, members, restrict
 from nextbest.planning.plan import Plan
 from nextbest.planning.safeguards import Results, Safeguards
-from nextbest.planning.tariff import Tariff
-
-FREE, CLEARING, HELD, CLOSED = range(4)
-"""The standing of a test that is not done. One that is clearing is free too."""
+from nextbest.planning.shared import Permissions, Shared
 
 
 @dataclass(slots=True)
@@ -34,19 +31,6 @@ class Nodes:
     found: Array
     """As `Tariff` takes it."""
     noted: list[Results]
-
-
-class Permissions(NamedTuple):
-    """`Restrictions` as arrays. Stacked, they have a further first axis for the nodes."""
-
-    allowed: Array
-    """[option]: it is not forbidden."""
-    unheld: Array
-    """[option]: it is neither forbidden nor held."""
-    standing: Array
-    """[test]"""
-    holding: Array
-    """Whether an option is held."""
 
 
 class Level(NamedTuple):
@@ -66,30 +50,24 @@ class Problem:
     """One request's case, goal and open tests, with their costs and the rules that hold them."""
 
     def __init__(
-        self,
-        inference: Inference,
-        intake: Intake,
-        tariff: Tariff,
-        unavailable: Iterable[str],
-        grids: Callable[..., Grid],
-        alive: Alive,
+        self, inference: Inference, intake: Intake, question: Question, shared: Shared, alive: Alive
     ) -> None:
-        """`grids` makes a `Grid`, or finds it among those of earlier requests."""
-        self.grids = grids
-        self.inference, self.tariff, self.alive, self.structure = inference, tariff, alive, intake.structure
+        self.inference, self.shared, self.alive, self.structure = inference, shared, alive, intake.structure
         self.goal, self.catalogue, case = inference.goal, inference.catalogue, inference.case
+        self.tariff = shared.tariff(self.goal, self.catalogue, tuple(question.costs.items()))
         self.safeguards = Safeguards(intake, case, self.catalogue)
-        closed = [*unavailable, *case.conclusions.skipped(), *intake.moot_tests(case)]
+        closed = [*question.unavailable, *case.conclusions.skipped(), *intake.moot_tests(case)]
         self.harms, self.constraints = harms_of(inference, closed), self._constraints(closed)
         self._varies = bool(self.safeguards.rules or self.constraints.requires)
         self._restrictions: dict[tuple[Results, int], Restrictions] = {}
-        self._permissions: dict[Restrictions, Permissions] = {}
-        found = tariff.found([*case.findings.hard, *case.findings.soft])
-        self.root = self.look(Nodes(inference.batch(), found, [frozenset()]))
-        [done] = done_tests(self.root.prices)
+        found = self.tariff.found([*case.findings.hard, *case.findings.soft])
+        prices, costs = self.tariff.charges(found)
+        [done] = done_tests(prices)
         self.present = self.restrictions(frozenset(), done)
         self.open_tests = (1 << len(self.catalogue.tests)) - 1 & ~done & ~self.present.closed
         """The set of those that are neither done nor closed."""
+        nodes = Nodes(inference.batch(), found, [frozenset()])
+        self.root = self._level(nodes, self._as_arrays(self.present), prices, costs)
 
     def solved_by(self, plan: Plan) -> bool:
         """Whether no plan of any length is better."""
@@ -144,12 +122,14 @@ class Problem:
         return Nodes(batch.assuming(sets) if sets else batch, found, noted)
 
     def look(self, nodes: Nodes) -> Level:
-        prices = self.tariff.prices(nodes.found)
-        permissions = self.permissions(nodes)
-        costs = self.tariff.costs(prices)
+        prices, costs = self.tariff.charges(nodes.found)
+        return self._level(nodes, self.permissions(nodes, prices), prices, costs)
+
+    def _level(self, nodes: Nodes, permissions: Permissions, prices: Floats, costs: Floats) -> Level:
         if self.harms.events:
             costs += nodes.batch.probabilities(self.harms.events) @ self.harms.amounts.T
-        costs[permissions.standing == CLOSED] = np.inf
+        if self._varies or self.present.closed:
+            costs[permissions.standing == CLOSED] = np.inf
         foresight = nodes.batch.foresee(permissions.allowed, permissions.unheld, costs < np.inf)
         if self.safeguards.settable:
             foresight.ceilings[:] = self.goal.highest  # What a rule sets is no mere information.
@@ -167,29 +147,19 @@ class Problem:
             self._restrictions[key] = restrict(self.constraints, statuses, done)
         return self._restrictions[key]
 
-    def permissions(self, nodes: Nodes) -> Permissions:
-        """Stacked."""
+    def permissions(self, nodes: Nodes, prices: Floats | None = None) -> Permissions:
+        """`prices` are those at the nodes, if they are at hand."""
         if not self._varies:
-            one = self._as_arrays(self.restrictions(frozenset(), 0))
-            return Permissions(*[array[None].repeat(len(nodes.found), axis=0) for array in one])
-        each = map(self.restrictions, nodes.noted, done_tests(self.tariff.prices(nodes.found)))
-        return Permissions(*map(np.array, zip(*map(self._as_arrays, each), strict=True)))
+            return Permissions(*[one.repeat(len(nodes.found), axis=0) for one in self.root.permissions])
+        done = done_tests(self.tariff.charges(nodes.found)[0] if prices is None else prices)
+        each = map(self._as_arrays, map(self.restrictions, nodes.noted, done))
+        return Permissions(*map(np.concatenate, zip(*each, strict=True)))
 
     def _as_arrays(self, restrictions: Restrictions) -> Permissions:
-        if restrictions not in self._permissions:
-            forbidden, held_options, closed, held_tests, clearing = restrictions
-            standing = np.zeros(len(self.catalogue.tests), np.int8)
-            for kind, tests in (CLEARING, clearing), (HELD, held_tests), (CLOSED, closed):
-                if tests:
-                    standing[members(tests)] = kind
-            allowed, unheld = self.goal.allowed(forbidden), self.goal.allowed(forbidden | held_options)
-            self._permissions[restrictions] = Permissions(
-                allowed, unheld, standing, np.array(held_options > 0)
-            )
-        return self._permissions[restrictions]
+        return self.shared.permissions(self.goal, len(self.catalogue.tests), restrictions)
 
 
 def done_tests(prices: Floats) -> list[int]:
     """By node, the set of tests that are done."""
-    packed = np.packbits(prices == np.inf, axis=1, bitorder="little")
-    return [int.from_bytes(row.tobytes(), "little") for row in packed]
+    packed, width = np.packbits(prices == np.inf, 1, "little").tobytes(), (prices.shape[1] + 7) // 8
+    return [int.from_bytes(packed[row * width : (row + 1) * width], "little") for row in range(len(prices))]

@@ -1,7 +1,6 @@
 """How one case's undecided rules would react to test results."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 
 from nextbest.inference.catalogue import Catalogue
 from nextbest.intake.alerts import unchecked
@@ -33,19 +32,15 @@ class Safeguards:
         self.watched = {name for rule in self.rules for name in self.reads[rule.name]}
         self.settable = intake.settable(case, self.rules) if self.rules else []
         """The variables that a result could make a rule set."""
-
-    @cached_property
-    def flags(self) -> list[Rule]:
+        shown = [(rule, self._testable(rule, case.conclusions)) for rule, _ in unchecked(case.conclusions)]
+        self.flags = [rule for rule, names in shown if names]
         """The red flags that a result could raise, worst first. A plan only shows them."""
-        conclusions = self._case.conclusions
-        return [rule for rule, _ in unchecked(conclusions) if self._testable(rule, conclusions)]
-
-    @cached_property
-    def noticed(self) -> set[str]:
+        self.noticed = frozenset(self.watched).union(*[names for _, names in shown])
         """`watched`, and the variables that `flags` read."""
-        return self.watched.union(*(self._testable(rule, self._case.conclusions) for rule in self.flags))
 
     def _testable(self, rule: Rule, conclusions: Conclusions) -> set[str]:
+        if not self._setters and self._catalogue.revealers.keys().isdisjoint(rule.when.reads):
+            return set()
         names, seen, pending = set[str](), {rule.name}, [rule]
         while pending:
             for name in conclusions.missing([pending.pop()]):

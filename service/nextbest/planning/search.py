@@ -4,8 +4,7 @@ Tests that clear a held option do not count towards d. The search goes level by 
 one batch for inference. A node is a set of results, whatever their order.
 """
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,17 +13,18 @@ from nextbest.engine.cancelling import check_alive
 from nextbest.engine.jit import Array, Ints
 from nextbest.model.tables import Floats
 from nextbest.planning import induction
-from nextbest.planning.holds import members
+from nextbest.planning.holds import CLEARING, HELD, members
 from nextbest.planning.induction import CEILING, VALUE
 from nextbest.planning.limits import LOOKAHEAD_WORK, MOST_CLEARING_WORK, ONE_ORDER_WORK
 from nextbest.planning.plan import STEP, Plan, Step
-from nextbest.planning.problem import CLEARING, HELD, Level, Problem
+from nextbest.planning.problem import Level, Nodes, Problem
 
 # The work around inference for one node, in the circuit's multiplications. It bounds the memory too.
 _NODE_WORK, _RULES_WORK = 20_000, 60_000
 _MANY_CLEARING = 12  # The orders of more fit only if few of them are ever needed, which shows early.
 _FEWEST_FOLLOWED = 4
 _BRIEF = 10_000_000
+_RESULTS_AT_ONCE = 16_000  # Of a wide last layer. Their arrays stay in the processor's cache.
 _NO_CHILDREN, _NO_OUTCOMES = np.empty((0, 0), np.int64), np.empty((0, 3))
 
 
@@ -45,6 +45,28 @@ class Solved(NamedTuple):
     best: Floats
     chosen: Ints
     starting: Floats
+
+    def holding(self, node: int) -> tuple["Solved", int]:
+        """The layer that has this node's arrays, and its row there."""
+        return self, node
+
+
+class Outcomes(NamedTuple):
+    """A wide last layer, of which only `Solved.best` is kept. A plan comes to few of its nodes."""
+
+    best: Floats
+    solve: Callable[[slice], Solved]
+    """Works some of the nodes out again."""
+
+    def holding(self, node: int) -> tuple[Solved, int]:
+        return self.solve(slice(node, node + 1)), 0
+
+
+class Tree(NamedTuple):
+    """A search after backward induction: its first layer, and those that follow."""
+
+    top: Solved
+    below: list[Solved | Outcomes]
 
 
 class Opening(NamedTuple):
@@ -71,16 +93,18 @@ class Search:
         self.problem, self._catalogue, self._tolerance = problem, problem.catalogue, problem.goal.tolerance
         self._decisive = np.zeros(len(self._catalogue.tests), bool)
         """[test]: a result could make a rule forbid or set something."""
-        self._one_order = False
         if problem.safeguards.rules:
             self._decisive[members(problem.safeguards.tests_reading(lambda r: r.forbid or r.set))] = True
+        self._one_order, self._node_work = False, 0
+        self._opened = self._open()
+        self.opening = self._opening()
 
-    @cached_property
+    @property
     def node_work(self) -> int:
-        return self.problem.inference.foresight_work() + _NODE_WORK
+        self._node_work = self._node_work or self.problem.inference.foresight_work() + _NODE_WORK
+        return self._node_work
 
-    @cached_property
-    def _opened(self) -> list[Solved]:
+    def _open(self) -> Tree:
         """Every open test, held ones too, followed only by tests that clear an option."""
         root = self.problem.root
         first = None
@@ -95,8 +119,8 @@ class Search:
             self._one_order = True
             return self._solve_in_one_order(first)
 
-    def _solve_in_one_order(self, first: Ints | None) -> list[Solved]:
-        """As `_opened`, but past the first test each node tries one clearing test, and only if it is likely.
+    def _solve_in_one_order(self, first: Ints | None) -> Tree:
+        """As `_open`, but past the first test each node tries one clearing test, and only if it is likely.
 
         A node that is not followed stops with what is not held, so the plan is safe and its value attained.
         """
@@ -108,13 +132,13 @@ class Search:
         room = max(_FEWEST_FOLLOWED, ONE_ORDER_WORK // (self.node_work + _RULES_WORK) // depth // 2)
         while wanted.size:
             check_alive(self.problem.alive)
-            children, (rows, results, then), bits = self._merge(level, wanted, bits, merging=bool(layers))
+            children, kept, bits = self._merge(level, wanted, bits, merging=bool(layers))
             layers.append(Layer(level, left, children))
             flow = reach[wanted[0]] * level.foresight.chances[wanted[0], wanted[1]]
             reach = np.bincount(children[wanted[0], wanted[1]], flow)
-            level, left = self.problem.look(self.problem.after(level.nodes, rows, results[:, None])), then
+            level, left = self._descend(level.nodes, kept)
             wanted = self._one_each(level, left, np.argsort(-reach, kind="stable")[:room])
-        return self._induce_all([*layers, Layer(level, left, _NO_CHILDREN)])
+        return self._induce_all([*layers, Layer(level, left, _NO_CHILDREN)], [])
 
     def _one_each(self, level: Level, left: Ints, followed: Ints) -> Ints:
         """As `_promising`, for the clearing test of each `followed` node that is cheapest for its doubt."""
@@ -126,40 +150,37 @@ class Search:
         permissions = level.permissions._replace(standing=narrowed)
         return self._promising(level._replace(permissions=permissions), left)
 
-    @cached_property
-    def _acting_now(self) -> list[Solved]:
+    def _acting_now(self) -> Tree:
         """The plan that holds only tests which clear an option."""
-        top, *rest = self._opened
-        return [self._induce(top.layer._replace(left=np.zeros(1, np.int64)), rest), *rest]
+        top, below = self._opened
+        return Tree(self._induce(top.layer._replace(left=np.zeros(1, np.int64)), below), below)
 
-    @cached_property
-    def opening(self) -> Opening:
-        root, (top, *rest) = self.problem.root, self._opened
-        base = float(
-            self._acting_now[0].best[0, VALUE] if root.permissions.holding[0] else root.stops.values[0]
-        )
-        gains = top.starting[VALUE] + np.where(root.costs[0] < np.inf, root.costs[0], 0) - base
+    def _opening(self) -> Opening:
+        root, (top, below) = self.problem.root, self._opened
+        held = self.problem.present.held_options
+        base = self._acting_now().top.best.item(0, VALUE) if held else root.stops.values.item(0)
         options = root.foresight.options[0]
-        if rest:
+        if below and isinstance(after := below[0], Solved):
             children = top.layer.children[0]
-            options = np.where(children < 0, options, rest[0].layer.level.stops.options[children])
-        return Opening(base, np.where(gains > self._tolerance, gains, 0.0), options, self._one_order)
+            options = np.where(children < 0, options, after.layer.level.stops.options[children])
+        values = induction.own_values(top.starting, root.costs, base, self._tolerance)
+        return Opening(base, values, options, self._one_order)
 
     def plan(self, lookahead: int, work: int = LOOKAHEAD_WORK) -> Plan:
         """The best plan of up to `lookahead` tests, or of fewer where that would be more than `work`."""
         root, opened, sought = self.problem.root, self._opened, lookahead > 0
         lookahead = 0 if self._one_order else lookahead
-        while lookahead > 1 or (lookahead and root.permissions.holding[0]):
+        while lookahead > 1 or (lookahead and self.problem.present.held_options):
             try:
                 return self._as_plan(self.solve(root, lookahead, work), lookahead)
             except OverBudget as over:
                 lookahead = min(lookahead - 1, over.args[0])
-        return self._as_plan(opened if sought else self._acting_now, lookahead)
+        return self._as_plan(opened if sought else self._acting_now(), lookahead)
 
-    def solve(self, level: Level, lookahead: int, work: int, first: Ints | None = None) -> list[Solved]:
+    def solve(self, level: Level, lookahead: int, work: int, first: Ints | None = None) -> Tree:
         """From each node of `level`. `first` names their children, in place of the promising ones."""
         layers: list[Layer] = []
-        left, bits, spent = np.full(len(level.costs), lookahead), [0] * len(level.costs), 0
+        left, bits, spent = np.array([lookahead] * len(level.costs)), [0] * len(level.costs), 0
         each = self.node_work + _RULES_WORK * bool(self.problem.safeguards.rules) if lookahead > 1 else 0
         while (wanted := self._promising(level, left) if first is None else first).size:
             each = each or self.node_work + _RULES_WORK
@@ -169,23 +190,40 @@ class Search:
                 raise OverBudget(len(layers) + 1)
             if spent > _BRIEF:
                 check_alive(self.problem.alive)
-            children, (rows, results, then), bits = self._merge(level, wanted, bits, merging=bool(layers))
+            children, kept, bits = self._merge(level, wanted, bits, merging=bool(layers))
             layers.append(Layer(level, left, children))
-            level, left = self.problem.look(self.problem.after(level.nodes, rows, results[:, None])), then
-            first = None
-        return self._induce_all([*layers, Layer(level, left, _NO_CHILDREN)])
+            if self._is_last(kept[2]) and kept.shape[1] * children.shape[1] > 2 * _RESULTS_AT_ONCE:
+                return self._induce_all(layers, [self._outcomes(level.nodes, kept)])
+            (level, left), first = self._descend(level.nodes, kept), None
+        return self._induce_all([*layers, Layer(level, left, _NO_CHILDREN)], [])
 
-    def _induce_all(self, layers: list[Layer]) -> list[Solved]:
-        solved: list[Solved] = []
-        for layer in reversed(layers):
-            solved.insert(0, self._induce(layer, solved))
-        return solved
+    def _descend(self, nodes: Nodes, children: Ints) -> tuple[Level, Ints]:
+        """The level of `children`, which are as `_promising` gives them, and the tests left at each."""
+        rows, results, left = np.ascontiguousarray(children)
+        return self.problem.look(self.problem.after(nodes, rows, results[:, None])), left
+
+    def _outcomes(self, nodes: Nodes, children: Ints) -> Outcomes:
+        def solve(some: slice) -> Solved:
+            return self._induce(Layer(*self._descend(nodes, children[:, some]), _NO_CHILDREN), [])
+
+        step = max(_FEWEST_FOLLOWED, _RESULTS_AT_ONCE // len(self._catalogue.results))
+        parts = [solve(slice(first, first + step)).best for first in range(0, children.shape[1], step)]
+        return Outcomes(np.concatenate(parts), solve)
+
+    def _induce_all(self, layers: list[Layer], below: list[Solved | Outcomes]) -> Tree:
+        for layer in layers[:0:-1]:
+            below = [self._induce(layer, below), *below]
+        return Tree(self._induce(layers[0], below), below)
+
+    def _is_last(self, left: Ints) -> bool:
+        """Whether no node of a layer can have children. Without rules, all have as many tests left."""
+        return not self.problem.safeguards.rules and left.item(0) <= 1
 
     def _unreadable(self, level: Level) -> Array:
         return np.asarray(level.permissions.holding[:, None] | self._decisive)
 
     def _promising(self, level: Level, left: Ints) -> Ints:
-        if not self.problem.safeguards.rules and left[0] <= 1:
+        if self._is_last(left):
             return _NO_CHILDREN
         chances, values, _, ceilings = level.foresight
         arrays = level.stops.values, level.costs, level.permissions.standing, self._unreadable(level), left
@@ -208,7 +246,7 @@ class Search:
         kept, children[wanted[0], wanted[1]] = np.unique(same, return_inverse=True)
         return children, np.ascontiguousarray(wanted[:, kept]), [found for found, _ in first]
 
-    def _induce(self, layer: Layer, later: list[Solved]) -> Solved:
+    def _induce(self, layer: Layer, later: list[Solved | Outcomes]) -> Solved:
         level, outcomes = layer.level, later[0].best if later else _NO_OUTCOMES
         chances, values, _, ceilings = level.foresight
         arrays = *level.stops, level.costs, level.permissions.standing, layer.left, self._catalogue.starts
@@ -217,38 +255,39 @@ class Search:
             *induction.induce(chances, values, ceilings, *arrays, layer.children, outcomes, self._tolerance),
         )
 
-    def _as_plan(self, solved: list[Solved], depth: int) -> Plan:
-        value, ceiling, _ = solved[0].best[0].tolist()
-        steps = np.array(list(self.steps(solved, 0, 0, 1)), STEP)
-        free = self.problem.root.permissions.standing[0] <= CLEARING
-        starting = np.where(free, solved[0].starting, -np.inf)
+    def _as_plan(self, tree: Tree, depth: int) -> Plan:
+        (value, ceiling, _), starting = tree.top.best[0].tolist(), tree.top.starting
+        if self.problem.present.held_tests:
+            starting = np.where(self.problem.root.permissions.standing[0] <= CLEARING, starting, -np.inf)
+        steps = np.fromiter(self.steps(tree, 0, 0, 1), STEP)
         return Plan(steps, value, ceiling, depth, starting[VALUE], starting[CEILING])
 
-    def steps(self, solved: list[Solved], node: int, own: int, free: int) -> Iterator[Step]:
+    def steps(self, tree: Tree, node: int, own: int, free: int) -> Iterator[Step]:
         """The plan from one node of the first layer: step number `own`, and others from number `free` on."""
-        yield self._step(solved[0], node, -1, -1, 1.0)
-        queue = [(0, node, own)]
-        for depth, node, parent in queue:
-            (level, _, children), test = solved[depth].layer, int(solved[depth].chosen[node])
+        yield self._step(tree.top, node, -1, -1, 1.0)
+        queue = [(tree.top, node, own, 0)]
+        for solved, node, parent, depth in queue:
+            (level, _, children), test = solved.layer, solved.chosen.item(node)
             if test < 0:
                 continue
-            part, more = self._catalogue.parts[test], bool((level.costs[node] < np.inf).sum() > 1)
+            part, more = self._catalogue.parts[test], np.count_nonzero(level.costs[node] < np.inf) > 1
             chances, options = level.foresight.chances[node, part], level.foresight.options[node, part]
             following = children[node, part].tolist() if len(children) else [-1] * len(chances)
             rows = zip(chances.tolist(), options.tolist(), following, strict=True)
             for result, (chance, option, child) in enumerate(rows, part.start):
                 if chance and child < 0:
-                    yield Step(parent, result, chance, -1, option, 0.0, 0.0, more)
+                    yield Step(parent, result, chance, -1, option, 0.0, 0.0, bool(more))
                 elif chance:
-                    yield self._step(solved[depth + 1], child, parent, result, chance)
-                    queue.append((depth + 1, child, free))
+                    layer, row = tree.below[depth].holding(child)
+                    yield self._step(layer, row, parent, result, chance)
+                    queue.append((layer, row, free, depth + 1))
                 free += chance > 0
 
     def _step(self, solved: Solved, node: int, parent: int, result: int, chance: float) -> Step:
-        level, test = solved.layer.level, int(solved.chosen[node])
-        option = int(level.stops.options[node])
+        level, test = solved.layer.level, solved.chosen.item(node)
+        option = level.stops.options.item(node)
         if test >= 0:
-            cost, price = level.costs[node, test], level.prices[node, test]
+            cost, price = level.costs.item(node, test), level.prices.item(node, test)
             return Step(parent, result, chance, test, option, cost, price, False)
         value, ceiling, _ = solved.best[node].tolist()
         return Step(parent, result, chance, -1, option, 0.0, 0.0, ceiling > value + self._tolerance)

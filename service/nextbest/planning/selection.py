@@ -14,12 +14,12 @@ from nextbest.planning.problem import Problem
 _MOST_TRIED = 40
 
 
-def could_pay(problem: Problem) -> tuple[int, ...]:
+def could_pay(problem: Problem, leverage: Floats) -> tuple[int, ...]:
     """The open tests, without those that are proven to have no place in a best plan, or are sampled."""
     catalogue, tests = problem.catalogue, members(problem.open_tests & ~problem.catalogue.sampled)
     revealed = [name for test in tests for name in catalogue.tests[test].reveals]
     affordable = (problem.tariff.least < _greatest_stake(problem)).tolist()
-    telling = np.count_nonzero((_leverage(problem) > problem.goal.tolerance)[tests])
+    telling = np.count_nonzero((leverage > problem.goal.tolerance)[tests])
     # The graph is walked only where that could bring the tests within reach, and never for a shortlist.
     bearing = set(revealed) if catalogue.left_out or telling > _MOST_TRIED else _bearing(problem, revealed)
     needed = problem.safeguards.tests_reading(lambda _: True)
@@ -55,7 +55,9 @@ def _greatest_stake(problem: Problem) -> float:
     return float(sum(np.log2(len(goal.model.states(name))) for name in goal.uncertain))
 
 
-def core(problem: Problem, found: Plan, candidates: tuple[int, ...], cells: int) -> tuple[int, ...]:
+def core(
+    problem: Problem, found: Plan, candidates: tuple[int, ...], leverage: Floats, cells: int
+) -> tuple[int, ...]:
     """The most promising tests that fit a grid of so many cells, with all that clear an option first.
 
     Half are those that start the best plans `found`. The rest move the choice most for their cost, which
@@ -63,10 +65,8 @@ def core(problem: Problem, found: Plan, candidates: tuple[int, ...], cells: int)
     """
     tests, costs = np.array(candidates, np.int64), problem.root.costs[0]
     by_plan = tests[np.argsort(-found.starting_with[tests], kind="stable")[:_MOST_TRIED]].tolist()
-    leverage = _leverage(problem)[tests] / (
-        costs[tests] + problem.goal.tolerance + np.finfo(float).tiny ** 0.5
-    )
-    by_leverage = tests[np.argsort(-leverage, kind="stable")[:_MOST_TRIED]].tolist()
+    for_cost = leverage[tests] / (costs[tests] + problem.goal.tolerance + np.finfo(float).tiny ** 0.5)
+    by_leverage = tests[np.argsort(-for_cost, kind="stable")[:_MOST_TRIED]].tolist()
     chosen = members(problem.present.clearing)
     for test in dict.fromkeys(chain.from_iterable(zip(by_plan, by_leverage, strict=True))):
         more = [each for each in (test, *problem.awaited(test)) if each not in chosen]
@@ -77,7 +77,7 @@ def core(problem: Problem, found: Plan, candidates: tuple[int, ...], cells: int)
     return tuple(sorted(chosen))
 
 
-def _leverage(problem: Problem) -> Floats:
+def leverage_of(problem: Problem) -> Floats:
     """[test]: the variance of the options' leads over its results or, without options, the bits gained."""
     catalogue, root = problem.catalogue, problem.root
     chances, values = root.foresight.chances[0], root.foresight.values[0] - root.stops.values[0]

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from nextbest.engine.jit import Array, Ints, brief_kernel
+from nextbest.engine.jit import Array, Ints, brief_kernel, inlined
 from nextbest.inference.catalogue import Catalogue
 from nextbest.model.kb import Model
 from nextbest.model.tables import Floats
@@ -33,27 +33,28 @@ class Tariff:
         self._shared = np.array([0.0, *shared])
         self._own = np.array([local.get(test.name, test.cost) for test in offered], float)
         self._harms = np.array([test.harm for test in offered], float)
-        self._rate = model.scale.cost_per_utility
-        self.least = self.costs(self._own)
+        self._rate, self._offered = float(model.scale.cost_per_utility), np.arange(len(offered))
+        self.least = self._own / self._rate + self._harms
         """[test]: what it costs at the least, in utility."""
 
     def found(self, names: Iterable[str]) -> Array:
         """One row."""
         found = np.zeros((1, len(self.variables)), bool)
-        found[0, [self.variables[name] for name in names if name in self.variables]] = True
+        found.put([self.variables[name] for name in self.variables.keys() & names], True)
         return found
 
     def after(self, found: Array, rows: Ints, tests: Ints) -> Array:
         """Row `rows[i]` of `found` once the tests `tests[i, :]` are done. -1 stands for no test."""
         return _reveal(found, rows, tests, self._starts, self._members)
 
-    def prices(self, found: Array) -> Floats:
-        """[row, test], in money, with any unpaid shared price. Infinite for a test that is done."""
-        return _prices(found, self._starts, self._members, self._groups, self._own, self._shared)
+    def charges(self, found: Array, tests: Ints | None = None) -> tuple[Floats, Floats]:
+        """[row, test]: the prices and the costs of `tests`, or of all. Infinite for a test that is done.
 
-    def costs(self, prices: Floats) -> Floats:
-        """In utility, with the harm that is the same for every patient."""
-        return np.asarray(prices / self._rate + self._harms)
+        A price is in money, with any unpaid shared price. A cost is in utility, with the harm that is the
+        same for every patient.
+        """
+        terms = self._groups, self._own, self._shared, self._harms, self._rate
+        return _charges(found, self._offered if tests is None else tests, self._starts, self._members, *terms)
 
 
 @brief_kernel
@@ -67,18 +68,36 @@ def _reveal(found: Array, rows: Ints, tests: Ints, starts: Ints, members: Ints) 
     return out
 
 
+@inlined
+def _is_done(found: Array, row: int, test: int, starts: Ints, members: Ints) -> bool:
+    done = True
+    for member in range(starts[test], starts[test + 1]):
+        done &= found[row, members[member]]
+    return done
+
+
 @brief_kernel
-def _prices(found: Array, starts: Ints, members: Ints, groups: Ints, own: Floats, shared: Floats) -> Floats:
-    out, done, unpaid = np.empty((len(found), len(own))), np.empty(len(groups), np.bool_), shared.copy()
+def _charges(
+    found: Array,
+    tests: Ints,
+    starts: Ints,
+    members: Ints,
+    groups: Ints,
+    own: Floats,
+    shared: Floats,
+    harms: Floats,
+    rate: float,
+) -> tuple[Floats, Floats]:
+    prices, costs = np.empty((len(found), len(tests))), np.empty((len(found), len(tests)))
+    unpaid = np.empty(len(shared))
     for row in range(len(found)):
         for group in range(len(shared)):
             unpaid[group] = shared[group]
-        for test in range(len(groups)):
-            done[test] = True
-            for member in range(starts[test], starts[test + 1]):
-                done[test] &= found[row, members[member]]
-            if done[test]:
+        for test in range(len(groups) if len(shared) > 1 else 0):
+            if _is_done(found, row, test, starts, members):
                 unpaid[groups[test]] = 0
-        for test in range(len(own)):
-            out[row, test] = np.inf if done[test] else own[test] + unpaid[groups[test]]
-    return out
+        for at, test in enumerate(tests):
+            done = _is_done(found, row, test, starts, members)
+            prices[row, at] = np.inf if done else own[test] + unpaid[groups[test]]
+            costs[row, at] = prices[row, at] / rate + harms[test]
+    return prices, costs

@@ -1,32 +1,32 @@
 """The workup of a case, and the one place that chooses its planner."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from nextbest.decision.distinctions import Foreseen, told_apart
 from nextbest.decision.thresholds import Endings
 from nextbest.engine.cancelling import Alive, always
-from nextbest.engine.jit import Ints
-from nextbest.inference.catalogue import Catalogue
-from nextbest.inference.goal import Goal
-from nextbest.inference.interface import Estimate, Inference
+from nextbest.engine.jit import Array, Ints
+from nextbest.inference.interface import Batch, Estimate, Inference
+from nextbest.inference.variables import Hypothesis, Stage
 from nextbest.intake.case import Intake
 from nextbest.intake.request import Question
 from nextbest.planning.bounded import solve_within_bounds
 from nextbest.planning.estimates import with_estimates
-from nextbest.planning.exact.grid import Grid
 from nextbest.planning.exact.planner import Scope, solve_exactly
-from nextbest.planning.holds import members, tests_held
+from nextbest.planning.holds import CLEARING, members, tests_held
 from nextbest.planning.limits import MOST_CELLS, MOST_THRESHOLD_WORK
-from nextbest.planning.plan import Plan, paths
-from nextbest.planning.problem import CLEARING, Problem
+from nextbest.planning.plan import Plan, Step, paths
+from nextbest.planning.problem import Problem
+from nextbest.planning.ranking import Ranking, rank_tests
 from nextbest.planning.search import Opening, Search
-from nextbest.planning.selection import could_pay
+from nextbest.planning.selection import could_pay, leverage_of
+from nextbest.planning.shared import Shared
 from nextbest.planning.survey import Survey, survey
-from nextbest.planning.tariff import Tariff
 
 _SMALL = 100_000  # Cells. Up to so many, it is not worth asking which tests could pay.
 _FEW_TESTS = 21  # More than so many cannot fit a grid, unless they overlap.
@@ -58,19 +58,46 @@ class Workup(NamedTuple):
     problem: Problem
     opening: Opening
     plan: Plan
+    root: Step
+    """The plan's."""
     stop: Stop | None
     estimates: Mapping[int, Estimate]
     """By test, for the open ones that have too many results to list."""
-    readings: Callable[[Catalogue, frozenset[str]], Ints]
-    """Numbers results as `survey` needs them, or finds that done for an earlier request."""
+    foreseen: Foreseen
 
     @property
     def complete(self) -> bool:
         return self.problem.solved_by(self.plan)
 
+    @property
+    def gain(self) -> float:
+        """Of the plan, over the best way to act now."""
+        return self._difference(self.plan.value, self.opening.base)
+
+    @property
+    def bound(self) -> float:
+        """The most that another plan could gain over this one."""
+        return self._difference(self.plan.ceiling, self.plan.value)
+
+    def _difference(self, value: float, other: float) -> float:
+        """One that is only rounding is none."""
+        return value - other if abs(value - other) > self.problem.goal.tolerance else 0.0
+
+    def ranking(self, top: int | None = None) -> Ranking:
+        return rank_tests(self.problem, self.opening, self.plan, top)
+
     def survey(self) -> Survey:
-        readings = self.readings(self.problem.catalogue, frozenset(self.problem.safeguards.noticed))
-        return survey(self.plan.steps, len(self.problem.goal.options), readings)
+        problem = self.problem
+        readings = problem.shared.readings(problem.catalogue, problem.safeguards.noticed)
+        return survey(self.plan.steps, len(problem.goal.options), readings)
+
+    def distinctions(self) -> list[Hypothesis]:
+        """The diagnoses that the next test would tell apart, where there is more than one."""
+        if self.stop or len(self.foreseen.stage.hypotheses) < 2:
+            return []
+        estimate = self.estimates.get(self.root.test)
+        moved = estimate.moves() if estimate else self.foreseen.moves(self.root.test)
+        return [] if moved is None else told_apart(self.foreseen.stage, moved)
 
     def holds(self) -> Iterator[Hold]:
         problem, present = self.problem, self.problem.present
@@ -91,51 +118,50 @@ class Workup(NamedTuple):
         endings are not listed.
         """
         problem, root, steps = self.problem, self.problem.root, self.plan.steps
-        if len(problem.goal.decisions) > 1 or problem.safeguards.settable or root.permissions.holding[0]:
+        if len(problem.goal.decisions) > 1 or problem.safeguards.settable or problem.present.held_options:
             return None
-        if (test := self.plan.root.test) >= 0:
-            results, costs, chances = paths(steps, np.flatnonzero(steps["test"] < 0))
-        else:
-            nets = np.where(
-                root.permissions.standing[0] <= CLEARING, self.opening.values - root.costs[0], -np.inf
-            )
-            if not len(nets) or nets[test := int(nets.argmax())] == -np.inf:
-                return None
-            part = problem.catalogue.parts[test]
-            results = (np.flatnonzero(root.foresight.chances[0, part]) + part.start)[:, None]
+        test = self.root.test if self.root.test >= 0 else self._best_alone()
+        if test < 0 or test in self.estimates:
+            return None
+        if alone := steps.item(-1)[0] <= 0:  # The last step's parent.
+            results = self.foreseen.results(test)[:, None]
             costs, chances = (
-                np.full(len(results), root.costs[0, test]),
-                root.foresight.chances[0, results[:, 0]],
+                root.costs[0, test].repeat(len(results)),
+                root.foresight.chances.take(results)[:, 0],
             )
-        slow = len(results) > 16 and len(results) * problem.inference.foresight_work() > MOST_THRESHOLD_WORK
-        if slow or test in self.estimates:
-            return None
-        rows, hidden = (
-            np.zeros(len(results), np.int64),
-            problem.structure.hidden(problem.inference.case.stage),
-        )
-        if problem.safeguards.rules:
-            nodes = problem.after(root.nodes, rows, results)
-            batch, allowed = nodes.batch, problem.permissions(nodes).unheld
         else:
-            batch, allowed = (
-                root.nodes.batch.after(rows, results),
-                root.permissions.unheld.repeat(len(rows), axis=0),
-            )
-        return test, Endings(batch, allowed, costs, chances, hidden)
+            results, costs, chances = paths(steps, (steps["test"] < 0).nonzero()[0])
+        if len(results) > 16 and len(results) * problem.inference.foresight_work() > MOST_THRESHOLD_WORK:
+            return None
+        hidden = problem.structure.hidden(problem.inference.case.stage)
+        diagnoses = partial(self.foreseen.joint, test) if alone else lambda: None
+        return test, Endings(*self._after(results), costs, chances, hidden, diagnoses)
+
+    def _best_alone(self) -> int:
+        """The test with the best net value, of those that may be done now; or -1."""
+        root = self.problem.root
+        nets = np.where(
+            root.permissions.standing[0] <= CLEARING, self.opening.values - root.costs[0], -np.inf
+        )
+        return int(nets.argmax()) if len(nets) and nets.max() > -np.inf else -1
+
+    def _after(self, results: Ints) -> tuple[Callable[[], Batch], Array]:
+        """What gives the case after each row of `results`, and the options that are free there."""
+        problem, root, rows = self.problem, self.problem.root, np.zeros(len(results), np.int64)
+        if not problem.safeguards.rules:
+            return partial(root.nodes.batch.after, rows, results), root.permissions.unheld.take(rows, axis=0)
+        nodes = problem.after(root.nodes, rows, results)
+        return lambda: nodes.batch, problem.permissions(nodes).unheld
 
 
 class Planning:
-    """Plans workups for one KB, and keeps what requests share. Thread-safe."""
+    """Plans workups for one KB. Thread-safe."""
 
-    def __init__(self, intake: Intake) -> None:
-        self._intake = intake
-        self._tariff, self._grid = lru_cache(16)(_make_tariff), lru_cache(128)(_make_grid)
-        self._readings = lru_cache(32)(_number_readings)
+    def __init__(self, intake: Intake, stages: Sequence[Stage]) -> None:
+        self._intake, self._stages, self._shared = intake, stages, Shared()
 
     def workup(self, inference: Inference, question: Question, alive: Alive = always) -> Workup:
-        tariff = self._tariff(inference.goal, inference.catalogue, tuple(question.costs.items()))
-        problem = Problem(inference, self._intake, tariff, question.unavailable, self._grid, alive)
+        problem = Problem(inference, self._intake, question, self._shared, alive)
         search = Search(problem)
         plan = _to_the_end(search) if question.lookahead is None else search.plan(question.lookahead)
         opening, plan, estimates = with_estimates(
@@ -143,32 +169,10 @@ class Planning:
         )
         if problem.solved_by(plan) and plan.root.test not in estimates:
             plan.steps["unfinished"] = False
-        return Workup(
-            problem, opening, plan, _why_stop(problem, plan, question.lookahead), estimates, self._readings
-        )
-
-
-def _number_readings(catalogue: Catalogue, read: frozenset[str]) -> Ints:
-    """[result]: a number that results share if they agree on the variables that rules `read`."""
-    readings, numbers = np.zeros(len(catalogue.results), np.int64), dict[tuple[object, ...], int]()
-    for test in members(catalogue.revealing(read)):
-        for result in range(catalogue.starts[test], catalogue.starts[test + 1]):
-            shown = tuple(item for item in catalogue.findings([result]).items() if item[0] in read)
-            readings[result] = numbers.setdefault(shown, len(numbers))
-    return readings
-
-
-def _make_tariff(goal: Goal, catalogue: Catalogue, local: tuple[tuple[str, float], ...]) -> Tariff:
-    return Tariff(goal.model, catalogue, dict(local))
-
-
-def _make_grid(
-    catalogue: Catalogue,
-    tests: tuple[int, ...],
-    known: tuple[tuple[str, int], ...],
-    settable: tuple[str, ...],
-) -> Grid:
-    return Grid(catalogue, tests, dict(known), settable)
+        root = plan.root
+        stop = None if root.test >= 0 else _why_stop(problem, plan, question.lookahead)
+        foreseen = Foreseen(inference, self._stages[inference.case.stage], problem.root.foresight.chances[0])
+        return Workup(problem, opening, plan, root, stop, estimates, foreseen)
 
 
 def _to_the_end(search: Search) -> Plan:
@@ -186,10 +190,10 @@ def _to_the_end(search: Search) -> Plan:
     near = search.plan(1)
     if problem.solved_by(near):
         return near
-    tests = could_pay(problem)
+    tests = could_pay(problem, leverage := leverage_of(problem))
     if plan := solve_exactly(problem, Scope(tests, MOST_CELLS)):
         return _with_dropped(problem, plan, near)
-    return solve_within_bounds(search, tests) if tests else near._replace(ceiling=near.value)
+    return solve_within_bounds(search, tests, leverage) if tests else near._replace(ceiling=near.value)
 
 
 def _with_dropped(problem: Problem, plan: Plan, near: Plan) -> Plan:
@@ -203,9 +207,7 @@ def _with_dropped(problem: Problem, plan: Plan, near: Plan) -> Plan:
     )
 
 
-def _why_stop(problem: Problem, plan: Plan, lookahead: int | None) -> Stop | None:
-    if plan.root.test >= 0:
-        return None
+def _why_stop(problem: Problem, plan: Plan, lookahead: int | None) -> Stop:
     if not problem.open_tests & ~problem.present.held_tests:
         return Stop.NO_TEST_LEFT
     if problem.goal.model.decisions and not problem.goal.decisions:

@@ -46,7 +46,7 @@ class Drawing:
         self._decision = problem.goal.decisions[0].name if problem.goal.decisions else ""
         self._options = (*problem.goal.options, "")  # Position -1, for no option, finds the empty name.
         self._steps, self._survey = steps, survey
-        self._step = {0: Step(*steps[0].item())}
+        self._step = {0: workup.root}
         self._noted: dict[int, Results] = {0: frozenset()}
         self._children: dict[int, list[int]] = {}
         self._confirms: dict[tuple[Results, int, int], _Confirm] = {}

@@ -41,9 +41,9 @@ class WorkupExplainer:
 
     def __init__(self, out: pb.Workup, workup: Workup, wording: Wording) -> None:
         self._out, self._workup, self._wording = out, workup, wording
-        self._problem, self._plan, self._root = workup.problem, workup.plan, workup.plan.root
+        self._problem, self._plan, self._root = workup.problem, workup.plan, workup.root
         self._goal, self._tests = workup.problem.goal, workup.problem.catalogue.tests
-        self._gain, self._bound = out.plan_value, out.bound
+        self._gain, self._bound = workup.gain, workup.bound
         self._estimate = workup.estimates.get(self._root.test)
 
     def explain(self, survey: Survey, drawing: Drawing) -> None:
@@ -68,7 +68,7 @@ class WorkupExplainer:
 
     def _explain_next(self) -> None:
         out, worth, test = self._out, self._wording.worth, self._root.test
-        value, cost = self._workup.opening.values[test], self._root.cost
+        value, cost = self._workup.opening.values.item(test), self._root.cost
         if cleared := self._cleared_by(test):
             sentence = f"{self._label(test)} first: it clears {listing(cleared)}."
         elif self._estimate:

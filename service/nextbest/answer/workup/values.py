@@ -9,13 +9,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nextbest.engine.jit import Array, Ints, brief_kernel
+from nextbest.engine.jit import Array, Ints, brief_kernel, inlined
 from nextbest.inference.catalogue import Catalogue
 from nextbest.model.tables import Floats
+from nextbest.planning.ranking import FIGURES, Ranking
 from nextbest_client.v1 import consult_pb2 as pb
-
-FIGURES = ("value", "cost", "net", "price", "plan_value", "bound")
-"""The fields of a `TestValue` that `write_values` takes, in order."""
 
 # A field starts with its number and its wire type: 1 for a double, 2 for what has a length.
 _FIGURES = tuple(pb.TestValue.DESCRIPTOR.fields_by_name[name].number << 3 | 1 for name in FIGURES)
@@ -30,8 +28,6 @@ class _Names(NamedTuple):
 
     data: Array
     starts: Ints
-    first_result: int
-    first_option: int
     room: int
     """The most bytes that the whole list could take."""
 
@@ -44,16 +40,17 @@ def write_values(
     out: pb.Workup,
     catalogue: Catalogue,
     options: tuple[str, ...],
-    tests: Ints,
-    figures: Floats,
-    results: tuple[Floats, Ints],
+    ranking: Ranking,
+    chances: Floats,
+    best: Ints,
 ) -> None:
-    """Add `tests`, with their `figures[field, test]`, of which NaN is left unset.
+    """Add the ranked tests, with the chance and the `best` option of each result that has a chance.
 
-    `results` is the chance and the best option of every result. One without a chance is left out.
+    A figure that is NaN is left unset.
     """
+    names = _names(catalogue, options)
     out.MergeFromString(
-        _encode(_names(catalogue, options), catalogue.starts, tests, figures, *results).tobytes()
+        _encode(*names, catalogue.starts, ranking.tests, ranking.figures, chances, best).tobytes()
     )
 
 
@@ -71,44 +68,46 @@ def _encode_names(catalogue: Catalogue, options: tuple[str, ...]) -> _Names:
     room = len(tests) * (_LENGTH + len(FIGURES) * _DOUBLE) + len(results) * (
         _LENGTH + _DOUBLE + max(map(len, best))
     )
-    return _Names(
-        np.frombuffer(data, np.uint8), starts, len(tests), len(tests) + len(results), len(data) + room
-    )
+    return _Names(np.frombuffer(data, np.uint8), starts, len(data) + room)
 
 
 @brief_kernel
 def _encode(
-    names: _Names, parts: Ints, tests: Ints, figures: Floats, chances: Floats, options: Ints
+    data: Array,
+    starts: Ints,
+    room: int,
+    parts: Ints,
+    tests: Ints,
+    figures: Floats,
+    chances: Floats,
+    best: Ints,
 ) -> Array:
-    out, end, no_option = np.empty(names.room, np.uint8), 0, len(names.starts) - 2
+    out, end = np.empty(room, np.uint8), 0
+    first_result, first_option, no_option = len(parts) - 1, len(parts) - 1 + len(chances), len(starts) - 2
     for test in tests:
-        start, end = end, _name(out, end + _LENGTH, names, test)
+        start, end = end, _name(out, end + _LENGTH, data, starts, test)
         for field, tag in enumerate(_FIGURES):
             if not np.isnan(figures[field, test]):
                 end = _double(out, end, tag, figures[field, test])
         for result in range(parts[test], parts[test + 1]):
             if chances[result]:
-                own, end = end, _name(out, end + _LENGTH, names, names.first_result + result)
+                own, end = end, _name(out, end + _LENGTH, data, starts, first_result + result)
                 end = _double(out, end, _PROBABILITY, chances[result])
-                end = _name(
-                    out,
-                    end,
-                    names,
-                    no_option if options[result] < 0 else names.first_option + options[result],
-                )
+                option = no_option if best[result] < 0 else first_option + best[result]
+                end = _name(out, end, data, starts, option)
                 _length(out, own, _RESULT, end)
         _length(out, start, _TEST, end)
     return out[:end]
 
 
-@brief_kernel
-def _name(out: Array, at: int, names: _Names, piece: int) -> int:
-    for source in range(names.starts[piece], names.starts[piece + 1]):
-        out[at], at = names.data[source], at + 1
+@inlined
+def _name(out: Array, at: int, data: Array, starts: Ints, piece: int) -> int:
+    for source in range(starts[piece], starts[piece + 1]):
+        out[at], at = data[source], at + 1
     return at
 
 
-@brief_kernel
+@inlined
 def _double(out: Array, at: int, tag: int, value: float) -> int:
     out[at], bits = tag, np.float64(value).view(np.int64)
     for byte in range(8):
@@ -116,7 +115,7 @@ def _double(out: Array, at: int, tag: int, value: float) -> int:
     return at + _DOUBLE
 
 
-@brief_kernel
+@inlined
 def _length(out: Array, at: int, tag: int, end: int) -> None:
     """Of the message from `at` to `end`. Each byte has seven bits, and says whether more follow."""
     out[at], length = tag, end - at - _LENGTH

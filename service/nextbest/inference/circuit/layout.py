@@ -13,7 +13,7 @@ from nextbest.inference.circuit.cutset import best_cutset
 from nextbest.inference.circuit.network import Network
 from nextbest.inference.circuit.valuation import Valuation
 from nextbest.inference.goal import Goal
-from nextbest.inference.variables import Variables
+from nextbest.inference.variables import Hypothesis, Variables
 from nextbest.model.graph.structure import Structure
 from nextbest.model.tables import Floats
 
@@ -35,7 +35,7 @@ class Layout:
         """`known` is the hard findings that the circuit was compiled for, and leaves out of its panels."""
         self.structure, self.network, self._known = structure, network, known
         self.spans, self.valuation = lru_cache(64)(self._spans), lru_cache(8)(self._valuation)
-        self.slots = lru_cache(64)(self._slots)
+        self.slots, self.supposing = lru_cache(64)(self._slots), lru_cache(16)(self._supposing)
         self.cutset = lru_cache(32)(partial(best_cutset, structure, network))
 
     def _spans(self, variables: Variables) -> Ints:
@@ -46,6 +46,11 @@ class Layout:
     def _slots(self, variables: Variables) -> Ints:
         """[state]"""
         return np.concatenate([np.arange(*span) for span in self.spans(variables)])
+
+    def _supposing(self, hypotheses: tuple[Hypothesis, ...]) -> Floats:
+        """The columns for P(e), and for P(e) with each hypothesis."""
+        columns = [self.network.column({each.variable: each.position}) for each in hypotheses]
+        return np.concatenate([self.network.probability, *columns])
 
     def _valuation(self, goal: Goal) -> Valuation:
         return Valuation(self.network, goal)

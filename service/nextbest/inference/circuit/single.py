@@ -1,7 +1,6 @@
 """One case on its circuit: the pass that every section of a response reads."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from math import exp, fsum, inf, log
 
 import numpy as np
@@ -45,6 +44,7 @@ class CircuitInference:
         """[column, input], and last the value."""
         self._setting = Setting(layout, valuation, float(logs[0]), alive)
         self._numberless = self._without_numbers() if network.inputs.measured else {}
+        self._bands: dict[str, Floats] = {}
         self.observed = layout.structure.observed(case.findings.hard | case.findings.soft)
 
     def _without_numbers(self) -> dict[str, Floats]:
@@ -67,10 +67,7 @@ class CircuitInference:
         network, names = self._network, self.observed
         if not hypotheses or not names:
             return self._withdraw(names, network.probability, self._derivatives(self._plain(names)))
-        columns = network.probability.repeat(1 + len(hypotheses), axis=0)
-        for column, hypothesis in enumerate(hypotheses, 1):
-            columns[column, network.spans[hypothesis.variable]] = 0
-            columns[column, network.starts[hypothesis.variable] + hypothesis.position] = 1
+        columns = self._layout.supposing(tuple(hypotheses))
         results = network.run(self._base, columns, self._plain(names), alive=self._alive).results[0]
         for column, (variable, *_) in enumerate(hypotheses, 1):
             if variable in self.case.findings.soft:
@@ -116,13 +113,11 @@ class CircuitInference:
 
     def _by_state(self, name: str) -> Floats:
         """For an exact number: the chance of each band given the other findings, all to one scale."""
+        if not self._bands:
+            bases = np.concatenate([self._base_without(name) for name in self._numberless])
+            results = self._network.run(bases, self._network.probability, alive=self._alive).results
+            self._bands = dict(zip(self._numberless, results[:, 0], strict=True))
         return self._bands[name][self._network.spans[name]]
-
-    @cached_property
-    def _bands(self) -> dict[str, Floats]:
-        bases = np.concatenate([self._base_without(name) for name in self._numberless])
-        results = self._network.run(bases, self._network.probability, alive=self._alive).results
-        return dict(zip(self._numberless, results[:, 0], strict=True))
 
     def _base_without(self, name: str) -> Floats:
         base: Floats = self._numberless.get(name, self._base).copy()
@@ -215,15 +210,10 @@ class CircuitInference:
         return sampling.estimate(self, Stage(self._layout.structure, self.case.stage), test, allowed)
 
     def within(self, given: Variables, permitted: Array, wanted: Variables) -> Floats:
-        network, bases = self._network, self._base.repeat(len(permitted), axis=0)
-        bases[:, self._layout.slots(given)] *= permitted
-        results, logs = network.run(
-            bases, network.probability, wanted.names, want=MARGINALS, alive=self._alive
-        )
-        joint = np.zeros((len(bases), wanted.size))
-        for row in np.flatnonzero(logs > -inf).tolist():
-            vectors.posteriors(bases[row], results[row, 0], self._layout.spans(wanted), joint[row])
-        return np.asarray(joint * np.exp(logs - self._setting.log_evidence)[:, None])
+        network, layout = self._network, self._layout
+        bases = vectors.restrict(self._base, layout.slots(given), permitted)
+        reading = network.run(bases, network.probability, wanted.names, want=MARGINALS, alive=self._alive)
+        return vectors.joints(bases, *reading, layout.spans(wanted), wanted.size, self._setting.log_evidence)
 
     def pass_work(self) -> int:
         return self._network.work(1) + len(self._network.blank)

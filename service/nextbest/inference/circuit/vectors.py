@@ -2,20 +2,24 @@
 
 import numpy as np
 
-from nextbest.engine.jit import Array, Ints, brief_kernel
-from nextbest.inference.goal import best_option, certainty
+from nextbest.engine.jit import Array, Ints, brief_kernel, inlined
+from nextbest.inference.goal import best_in_row, certainty
 from nextbest.model.tables import Floats
 
 BELOW_ONE = float(np.nextafter(1, 0))
+
+
+@inlined
+def _observe(bases: Floats, row: int, bounds: Ints, slot: int) -> None:
+    for other in range(bounds[slot, 0], bounds[slot, 1]):
+        bases[row, other] *= other == slot
 
 
 @brief_kernel
 def observe(base: Floats, bounds: Ints, slots: Ints) -> None:
     """In a one-row base, rule out the other states of each slot's variable."""
     for slot in slots:
-        for other in range(bounds[slot, 0], bounds[slot, 1]):
-            if other != slot:
-                base[0, other] = 0
+        _observe(base, 0, bounds, slot)
 
 
 @brief_kernel
@@ -23,11 +27,12 @@ def branch(bases: Floats, bounds: Ints, slots: Ints, rows: Ints, results: Ints) 
     """A base for each of `rows`, with the slots of its `results` observed."""
     out = np.empty((len(rows), bases.shape[1]))
     for at in range(len(rows)):
+        row = np.uint64(rows[at])
         for slot in range(bases.shape[1]):
-            out[at, slot] = bases[rows[at], slot]
-        for result in results[at]:
-            if result >= 0:
-                observe(out[at : at + 1], bounds, slots[result : result + 1])
+            out[at, slot] = bases[row, slot]
+        for step in range(results.shape[1]):
+            if results[at, step] >= 0:
+                _observe(out, at, bounds, slots[results[at, step]])
     return out
 
 
@@ -44,6 +49,33 @@ def posteriors(base: Floats, derivatives: Floats, spans: Ints, out: Floats) -> N
         for slot in range(spans[variable, 0], spans[variable, 1]):
             out[at] = min(base[slot] * derivatives[slot] / total, most)
             at += 1
+
+
+@brief_kernel
+def restrict(base: Floats, slots: Ints, permitted: Array) -> Floats:
+    """A base for each row of `permitted`, which says of each of `slots` whether it is still possible."""
+    out = np.empty((len(permitted), base.shape[1]))
+    for row in range(len(out)):
+        for slot in range(base.shape[1]):
+            out[row, slot] = base[0, slot]
+        for at, slot in enumerate(slots):
+            out[row, slot] *= permitted[row, at]
+    return out
+
+
+@brief_kernel
+def joints(
+    bases: Floats, derivatives: Floats, logs: Floats, spans: Ints, size: int, log_all: float
+) -> Floats:
+    """[base, state]: its `posteriors`, times its probability as a share of exp(`log_all`)."""
+    out = np.zeros((len(bases), size))
+    for row in range(len(bases)):
+        if logs[row] > -np.inf:
+            posteriors(bases[row], derivatives[row, 0], spans, out[row])
+            share = np.exp(logs[row] - log_all)
+            for at in range(size):
+                out[row, at] *= share
+    return out
 
 
 @brief_kernel
@@ -91,21 +123,21 @@ def foresee(
     there are no options, for P(e) and each state of a diagnosis variable.
     """
     shape = len(bases), len(slots)
-    chances, values, options = np.empty(shape), np.zeros(shape), np.full(shape, -1)
+    chances, values, options = np.empty(shape), np.empty(shape), np.empty(shape, np.int64)
     given = np.empty(derivatives.shape[1] - 1)
     for row in range(len(bases)):
-        permitted = allowed[row]
         for at in range(len(slots)):
-            slot = np.uint64(slots[at])
+            slot, value, option = np.uint64(slots[at]), 0.0, -1
             chance = derivatives[row, 0, slot]
             chances[row, at] = min(1.0, bases[row, slot] * chance)
             if chances[row, at] > 0:
                 for column in range(len(given)):
                     given[column] = columns[1 + column, slot] * derivatives[row, 1 + column, slot] / chance
-                if len(permitted):
-                    values[row, at], options[row, at] = best_option(given, permitted, tolerance)
+                if allowed.shape[1]:
+                    value, option = best_in_row(given, allowed, row, tolerance)
                 else:
-                    values[row, at] = certainty(given)
+                    value = certainty(given)
+            values[row, at], options[row, at] = value, option
     return chances, values, options
 
 

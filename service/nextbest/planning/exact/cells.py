@@ -86,12 +86,11 @@ def cell_at(blocks: Blocks, known: int, indices: Ints) -> int:
 
 
 @inlined
-def advance(sizes: Ints, axes: int, indices: Ints) -> bool:
-    """Step `indices` to the next joint state of `axes`. After the last, they are 0 and this is false."""
+def advance(sizes: Ints, axes: int, indices: Ints) -> None:
+    """Step `indices` to the next joint state of `axes`. After the last, they are 0."""
     for axis in range(len(sizes) - 1, -1, -1):
         if axes >> axis & 1:
             indices[axis] += 1
             if indices[axis] < sizes[axis]:
-                return True
+                return
             indices[axis] = 0
-    return False

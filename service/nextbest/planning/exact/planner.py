@@ -72,7 +72,7 @@ def _grid(problem: Problem, tests: tuple[int, ...]) -> Grid:
     catalogue, hard = problem.catalogue, problem.inference.case.findings.hard
     known = {name: hard[name] for test in tests for name in catalogue.tests[test].reveals if name in hard}
     settable = tuple(problem.safeguards.settable)
-    return problem.grids(catalogue, tests, tuple(known.items()), settable)
+    return problem.shared.grid(catalogue, tests, tuple(known.items()), settable)
 
 
 def _rule_axes(problem: Problem, grid: Grid, rule: Rule) -> list[int]:
@@ -81,10 +81,9 @@ def _rule_axes(problem: Problem, grid: Grid, rule: Rule) -> list[int]:
 
 
 def _terms(problem: Problem, grid: Grid, joint: Joint, harms: Floats) -> tuple[Terms, Naming]:
-    prices = problem.tariff.prices(_found(problem, grid))
-    costs = problem.tariff.costs(prices).take(grid.tests, axis=1)
+    prices, costs = problem.tariff.charges(_found(problem, grid), grid.tests)
     terms = Terms(grid.reveals, costs, harms, _ints(joint.uses), problem.goal.tolerance)
-    return terms, Naming(grid.tests, grid.results, prices.take(grid.tests, axis=1), _ints(joint.options))
+    return terms, Naming(grid.tests, grid.results, prices, _ints(joint.options))
 
 
 def _constraints(problem: Problem, local: Callable[[int], int]) -> Constraints:

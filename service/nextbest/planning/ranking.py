@@ -1,0 +1,65 @@
+"""Each open test's figures, and their order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nextbest.engine.jit import Array, Ints, brief_kernel
+from nextbest.model.tables import Floats
+from nextbest.planning.holds import HELD
+from nextbest.planning.plan import Plan
+from nextbest.planning.problem import Problem
+from nextbest.planning.search import Opening
+
+FIGURES = ("value", "cost", "net", "price", "plan_value", "bound")
+"""What is said of a test. One that is held starts no plan, so its last two are NaN."""
+
+
+class Ranking(NamedTuple):
+    """The open tests, by falling net value."""
+
+    tests: Ints
+    figures: Floats
+    """[figure, test of the catalogue]"""
+    left_out: int
+    """How many more are open."""
+
+
+def rank_tests(problem: Problem, opening: Opening, plan: Plan, top: int | None) -> Ranking:
+    """The `top` tests, or all. The plan's first test is always among them."""
+    root, plans = problem.root, (plan.starting_with, plan.ceilings, opening.base, problem.goal.tolerance)
+    figures = _figures(opening.values, root.costs, root.prices, root.permissions.standing, *plans)
+    offered = problem.open_tests.bit_count()
+    tests = (root.costs[0] - opening.values).argsort(kind="stable")[: min(offered, top or offered)]
+    if len(tests) < offered and (first := plan.root.test) >= 0 and first not in tests:
+        tests[-1] = first
+    return Ranking(tests, figures, offered - len(tests) + problem.catalogue.left_out)
+
+
+@brief_kernel
+def _figures(
+    values: Floats,
+    costs: Floats,
+    prices: Floats,
+    standing: Array,
+    starting: Floats,
+    ceilings: Floats,
+    base: float,
+    tolerance: float,
+) -> Floats:
+    """A difference that is only rounding is none."""
+    figures = np.empty((len(FIGURES), len(values)))
+    for test in range(len(values)):
+        value, cost, held = values[test], costs[0, test], standing[0, test] == HELD
+        gain, bound = starting[test] - base, ceilings[test] - starting[test]
+        own = (
+            value,
+            cost,
+            0.0 if value > 0 and abs(value - cost) <= tolerance else value - cost,
+            prices[0, test],
+            np.nan if held else gain if abs(gain) > tolerance else 0.0,
+            np.nan if held else bound if bound > tolerance else 0.0,
+        )
+        for at, figure in enumerate(own):
+            figures[at, test] = figure
+    return figures

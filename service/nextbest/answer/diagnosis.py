@@ -1,6 +1,7 @@
 """What is wrong: the differential, each finding's part in it, and findings that do not fit."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from math import nextafter
 
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
@@ -32,7 +33,7 @@ def write_diagnosis(
     findings, names, withdrawn = (
         inference.case.findings,
         inference.observed,
-        inference.withdrawn(leading).tolist(),
+        inference.withdrawn(leading).T.tolist(),
     )
     links = routes.to(
         tuple([h.variable for h in leading]), frozenset(findings.hard), frozenset(findings.soft)
@@ -44,17 +45,15 @@ def write_diagnosis(
         entry.variable, entry.state, entry.probability, entry.prior = variable, state, p, priors[at]
         if wording:
             entry.label = label = wording.condition(variable, position)
-            before = f"Before any finding it was {percent(priors[at])}."
-            entry.explanation = f"{label}: {wording.frequency(p, 'it')}. {before}"
-        if rank <= len(leading) and variable not in findings.hard:
-            linked = links[rank - 1]
-            reasons = [
-                (min(shares[rank], 1.0), linked[name])
-                for name, shares in zip(names, withdrawn, strict=True)
-                if name in linked
-            ]
-            _write_reasons(entry, reasons, texts)
-    _write_surprises(out, inference, [shares[0] for shares in withdrawn], wording)
+            entry.explanation = f"{label}: {wording.frequency(p, 'it')}. {_before(priors[at])}"
+        if rank <= len(leading) and names and variable not in findings.hard:
+            _write_reasons(entry, names, withdrawn[rank], links[rank - 1], texts)
+    _write_surprises(out, inference, withdrawn[0], wording)
+
+
+@lru_cache(4096)
+def _before(prior: float) -> str:
+    return f"Before any finding it was {percent(prior)}."
 
 
 def write_posteriors(
@@ -65,23 +64,32 @@ def write_posteriors(
 
 
 def _write_reasons(
-    entry: pb.Hypothesis, reasons: list[tuple[float, Route]], texts: Mapping[str, str]
+    entry: pb.Hypothesis,
+    names: Sequence[str],
+    withdrawn: Sequence[float],
+    routes: Mapping[str, Route],
+    texts: Mapping[str, str],
 ) -> None:
-    """`texts` has each finding in words, and is empty if no sentences are wanted."""
+    """For the findings that have `routes`, the strongest first.
+
+    `withdrawn` is the probability without each of `names`. `texts` has each in words, if any are wanted.
+    """
     p, label, add = entry.probability, entry.label, entry.reasons.add
-    with_it = percent(p)
-    for without, route in sorted(reasons, key=lambda reason: -abs(reason[0] - p)):
-        reason = add()
+    with_it, moves = percent(p), [-abs(without - p) for without in withdrawn]
+    unchanged, least = f"hardly changes {label}, at {with_it}.", -_NO_EFFECT * p
+    for at in sorted(range(len(names)), key=moves.__getitem__):
+        if not (route := routes.get(names[at])):
+            continue
+        reason, without = add(), withdrawn[at]
         reason.MergeFromString(route.fields)
-        reason.probability_without = without
+        reason.probability_without = without if without < 1 else 1.0
         if not texts:
             continue
-        side, otherwise = "for" if p > without else "against", percent(min(without, _BELOW_ONE))
-        if otherwise != with_it and abs(without - p) > _NO_EFFECT * p:
-            effect = f"speaks {side} {label}: {with_it} with this finding, {otherwise} without"
-        else:
-            effect = f"hardly changes {label}, at {with_it}"
-        reason.explanation = f"{texts[route.finding]} {effect}. {route.sentence}".rstrip()
+        otherwise, effect = percent(without if without < 1 else _BELOW_ONE), unchanged
+        if otherwise != with_it and moves[at] < least:
+            side = "for" if p > without else "against"
+            effect = f"speaks {side} {label}: {with_it} with this finding, {otherwise} without."
+        reason.explanation = f"{texts[route.finding]} {effect} {route.sentence}".rstrip()
 
 
 def _write_surprises(

@@ -10,6 +10,7 @@ _NUDGE = 1 + 1e-12
 """Makes a half round up, as it does by hand, even where its float lies just under it."""
 _PERCENTS = [f"{whole}%" for whole in range(101)]
 _CROWDS = 1_000, 10_000, 100_000, 1_000_000
+_VANISHING = 0.4 / _CROWDS[-1]
 _LARGEST = f"{_CROWDS[-1]:,}"
 
 
@@ -27,7 +28,7 @@ def natural(p: float) -> tuple[str, str, str]:
     """A crowd, how many of it are as said, and how many are not (Gigerenzer and Hoffrage 1995)."""
     if p <= 0 or p >= 1:
         return ("1,000", "none", "all") if p <= 0 else ("1,000", "all", "none")
-    for size in _CROWDS:
+    for size in _CROWDS if p > _VANISHING else ():
         count = round(p * size * _NUDGE)
         if 0 < count < size:
             return _counted(count, size)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nextbest.answer.wording import Wording
 from nextbest.model.graph.structure import Structure
-from nextbest.model.graph.trails import active_trails, trail
+from nextbest.model.graph.trails import Visit, active_trails, trail
 from nextbest.model.graph.walks import closure, reverse
 from nextbest_client.v1 import consult_pb2 as pb
 
@@ -30,6 +30,8 @@ class Routes:
         kept = max(4, min(_KEPT, _KEPT_VARIABLES // len(structure.parents)))
         self.to = lru_cache(kept)(self._to)
         self._relatives = lru_cache(kept)(self._find_relatives)
+        self._unblocked = lru_cache(kept)(self._find_unblocked)
+        self._leaves = {name for name, children in structure.children.items() if not children}
         self._route = lru_cache(64 * kept)(self._describe)
         self._alike = [_alike(structure, name) for name in structure.model.multiple_choice]
 
@@ -41,11 +43,10 @@ class Routes:
     ) -> list[dict[str, Route]]:
         """For each diagnosis, the findings that can bear on it, given the others."""
         structure, hard = self._structure, self._thinned(hard)
-        noted = hard | soft
-        relevant = structure.in_order(structure.ancestors([*noted, *diagnoses]))
-        children = reverse({name: structure.parents[name] for name in relevant})
-        findings = noted.difference(structure.decisions)
-        trails = {d: active_trails(structure.parents, children, [d], hard, noted) for d in set(diagnoses)}
+        findings, trails = (
+            (hard | soft).difference(structure.decisions),
+            self._trails(set(diagnoses), hard, soft),
+        )
         routes = {
             diagnosis: {
                 route.finding: route
@@ -55,6 +56,22 @@ class Routes:
             for diagnosis, reached in trails.items()
         }
         return [routes[diagnosis] for diagnosis in diagnoses]
+
+    def _trails(
+        self, diagnoses: set[str], hard: frozenset[str], soft: frozenset[str]
+    ) -> dict[str, dict[str, Visit]]:
+        structure, noted = self._structure, hard | soft
+        if hard <= self._leaves and hard.isdisjoint(diagnoses):
+            # Signs and results block nothing, and a trail that needs no bounce is always preferred.
+            trails = {diagnosis: self._unblocked(diagnosis) for diagnosis in diagnoses}
+            if all(reached.keys() >= noted for reached in trails.values()):
+                return trails
+        relevant = structure.in_order(structure.ancestors([*noted, *diagnoses]))
+        children = reverse({name: structure.parents[name] for name in relevant})
+        return {d: active_trails(structure.parents, children, [d], hard, noted) for d in diagnoses}
+
+    def _find_unblocked(self, diagnosis: str) -> dict[str, Visit]:
+        return active_trails(self._structure.parents, self._structure.children, [diagnosis], (), ())
 
     def _thinned(self, hard: frozenset[str]) -> frozenset[str]:
         """Ticks with the same parents and no children take the same routes, so one of them will do."""

@@ -38,8 +38,8 @@ def write_thresholds(
         bands = _bands(thresholds.options, wording.quoted[out.decision])
         sentence = f"{wording.condition(variable, position)} is at {percent(posteriors[at])}; {bands}."
         if len(states) > 2:
-            shares = [f"{wording.states[variable][other]} {percent(p)}" for other, p in rest.items()]
-            sentence += f" The rest is taken to be shared as it is now: {some(shares, _NAMED)}."
+            shares = (f"{wording.states[variable][other]} {percent(p)}" for other, p in rest.items())
+            sentence += f" The rest is taken to be shared as it is now: {some(shares, _NAMED, len(rest))}."
         out.explanation.append(sentence)
 
 

@@ -1,8 +1,9 @@
 """Matching the names that people type, and putting names and numbers into sentences."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from itertools import islice
 from unicodedata import normalize
 
 _LISTED = 12
@@ -50,9 +51,10 @@ def listing(words: Iterable[str]) -> str:
     return f"{', '.join(head)} and {last}" if head else last
 
 
-def some(names: Sequence[str], most: int = 8) -> str:
-    """A `listing` of the first few names, and how many more there are."""
-    return listing(names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"])
+def some(names: Iterable[str], most: int = 8, count: int | None = None) -> str:
+    """A `listing` of the first few names, and how many more. Given their `count`, only those are read."""
+    count = len(names := [*names]) if count is None else count
+    return listing(names if count <= most else [*islice(names, most), f"{count - most:,} more"])
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -1,5 +1,7 @@
 """The `nextbest` command. Command modules import heavy things inside the command, so that help is quick."""
 
+import atexit
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -29,6 +31,8 @@ from nextbest.cli import (
 )
 from nextbest.cli.common import exit_status, printable
 from nextbest.model.errors import NextbestError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -87,6 +91,10 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, TextIOWrapper):  # Names and bars need more than a Windows pipe's code page.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Importing makes half a million objects that all stay. Looking for garbage among them, on the way and at
+    # exit, would take a third of a short command's time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="nextbest")
     except NextbestError as error:

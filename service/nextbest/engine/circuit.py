@@ -17,6 +17,7 @@ from nextbest.engine.narrowing.run import Narrowing
 from nextbest.engine.pacing import POLL_SECONDS, checkpoint
 from nextbest.engine.plan import ContractionPlan, TooWide, make_plan
 from nextbest.engine.program import Program, Programs
+from nextbest.engine.scratch import borrow
 from nextbest.engine.sparse import compile_sparse
 from nextbest.engine.strided import compile_strided
 from nextbest.model.tables import Floats
@@ -28,7 +29,6 @@ LARGEST = 1e300
 
 _SPARSE_TRIED = 300_000_000  # Planned terms, zeros included.
 _SPARSE_KEPT = 6_000_000  # Terms that remain.
-_SCRATCH = 1 << 23  # Numbers that each thread keeps.
 _TERMS_BETWEEN_CHECKS = 100_000_000
 _BRIEF = 100_000  # Terms. A shorter run neither releases the GIL nor asks if the caller is still there.
 _FEW_LANES = 2  # Up to so many run faster one by one.
@@ -78,14 +78,16 @@ class Circuit:
         results, logs = np.empty((rows, len(columns), len(program.outputs))), np.empty(rows)
         if self.narrowing and want == MARGINALS and lanes == 1:
             check_alive(alive)
-            found = self.narrowing.run(_scratch.single, bases[0] * columns[0], results[0, 0])
+            with borrow() as scratch:
+                found = self.narrowing.run(scratch.single, bases[0] * columns[0], results[0, 0])
             if found is not None:
                 results[0, 0, -1], logs[0] = 1, found
                 return Reading(results, logs)
         if program.terms * (1 + lanes // LANES) < _BRIEF and program.slots < _BRIEF:
-            arena = _scratch.lanes if lanes > _FEW_LANES else _scratch.single
             code = program.constants, program.steps, program.index, program.outputs
-            done = kernels.read_briefly(arena, *code, bases, columns, results, logs)
+            with borrow() as scratch:
+                arena = scratch.lanes if lanes > _FEW_LANES else scratch.single
+                done = kernels.read_briefly(arena, *code, bases, columns, results, logs)
         else:
             _evaluate(program, bases, columns, results, alive)
             done = kernels.normalise(results, logs)
@@ -130,32 +132,16 @@ def _check(plan: ContractionPlan) -> None:
         raise TooWide(plan.terms)
 
 
-class _Scratch(threading.local):
-    """Memory that a thread's runs reuse. The system supplies its pages only as they are touched."""
-
-    def __init__(self) -> None:
-        raw = np.empty(_SCRATCH + LANES)
-        aligned = (-raw.ctypes.data // raw.itemsize) % LANES
-        self.single = raw[aligned : aligned + _SCRATCH]
-        self.lanes = self.single.reshape(-1, LANES)
-        self.scaled = self.single.view(np.complex128)
-
-
-_scratch = _Scratch()
-
-
 def _evaluate(program: Program, bases: Floats, columns: Floats, results: Array, alive: Alive) -> None:
     """Choose the kind of number and the memory, and run."""
-    arena = _scratch.scaled if results.dtype.kind == "c" else _scratch.single
-    if (
-        arena is _scratch.single
-        and len(bases) * len(columns) > _FEW_LANES
-        and program.slots <= len(_scratch.lanes)
-    ):
-        arena = _scratch.lanes
-    if program.slots <= len(arena):
-        _in_parts(arena, program, bases, columns, results, alive)
-        return
+    with borrow() as scratch:
+        arena = scratch.scaled if results.dtype.kind == "c" else scratch.single
+        several = len(bases) * len(columns) > _FEW_LANES
+        if arena is scratch.single and several and program.slots <= len(scratch.lanes):
+            arena = scratch.lanes
+        if program.slots <= len(arena):
+            _in_parts(arena, program, bases, columns, results, alive)
+            return
     while not _LARGE_ARENAS.acquire(timeout=POLL_SECONDS):
         check_alive(alive)
     try:

@@ -9,11 +9,11 @@ import numpy as np
 
 from nextbest.engine.cancelling import check_alive
 from nextbest.engine.jit import Array, Ints
+from nextbest.engine.scratch import borrow
 from nextbest.inference.interface import Joint
 from nextbest.model.rules import Rule
 from nextbest.model.tables import Floats
 from nextbest.planning.exact.grid import Grid, axes_of, cell_count
-from nextbest.planning.exact.memory import borrowed
 from nextbest.planning.exact.sweeps import RuleTables, Terms, induce
 from nextbest.planning.exact.unfolding import Naming, unfold
 from nextbest.planning.holds import FIRED, Constraints
@@ -59,7 +59,8 @@ def solve_exactly(problem: Problem, scope: Scope) -> Plan | None:
     terms, naming = _terms(problem, grid, joint, harms.amounts)
     arrays = grid.blocks, terms, _rule_tables(problem, grid, rules, local), _constraints(problem, local)
     columns = np.ascontiguousarray(joint.table.T)
-    with borrowed(len(columns) + 2, cells) as memory:
+    with borrow() as scratch:
+        memory = scratch.matrix(len(columns) + 2, cells)
         steps, value, values = unfold(induce(columns, memory, *arrays), *arrays, naming)
     starting = np.full(len(problem.catalogue.tests), -np.inf)
     starting[grid.tests] = values

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from nextbest.server.telemetry.tracing import Traces
 
 _TICK_SECONDS = 0.25
+_OBJECTS_BETWEEN_COLLECTIONS = 700  # As Python has it, so that pauses are short and garbage goes early.
 
 
 class Worker:
@@ -66,6 +67,7 @@ class Worker:
         shown.show(self._catalog.status())
         gc.collect()
         gc.freeze()  # A full collection over Numba's objects would stall some unlucky call.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         grpc_server = GrpcServer(self._service, grpc_address, settings)
         self._ready.value = True
         http_server = HttpServer(app, http, settings, self._tls)

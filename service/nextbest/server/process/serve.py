@@ -7,7 +7,7 @@ import structlog
 
 from nextbest.server.http.probes import admin_app
 from nextbest.server.http.server import HttpServer
-from nextbest.server.process import ports, signals
+from nextbest.server.process import memory, ports, signals
 from nextbest.server.process.supervisor import Supervisor
 from nextbest.server.settings import Settings
 from nextbest.server.telemetry import logs
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 def serve(settings: Settings, show: Callable[[str, str], None]) -> None:
     """Serve until SIGTERM or Ctrl-C. `show` is told each port's name and address once it answers."""
     signals.exit_on_stop()
+    memory.share_one_heap()
     logs.configure()
     bound = ports.bind(settings)
     grpc_address = ports.address(bound.grpc)

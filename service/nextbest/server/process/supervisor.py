@@ -15,7 +15,7 @@ from prometheus_client.multiprocess import mark_process_dead
 
 from nextbest.model.errors import InvalidKb, NextbestError
 from nextbest.server.errors import BadSetup
-from nextbest.server.process import ports, signals
+from nextbest.server.process import memory, ports, signals
 from nextbest.server.settings import Settings
 from nextbest.server.telemetry import logs, metrics
 
@@ -121,6 +121,7 @@ def _outcome(pipe: Connection) -> NextbestError | None:
 
 def _work(settings: Settings, grpc_address: str, http: socket, pipe: Connection, ready: c_bool) -> None:
     signals.exit_on_stop()
+    memory.share_one_heap()
     logs.configure()
     from nextbest.server.process.worker import Worker  # The supervisor itself has no use for the engine.
 

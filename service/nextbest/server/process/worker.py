@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_bool
+from itertools import count, takewhile
 from socket import socket
 from time import monotonic, sleep
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ from nextbest.server.http.connect import ConnectApp
 from nextbest.server.http.routes import public_app
 from nextbest.server.http.server import HttpServer
 from nextbest.server.http.uploads import Uploads
+from nextbest.server.process import memory
 from nextbest.server.service import Service
 from nextbest.server.settings import Settings
 from nextbest.server.telemetry.metrics import AUDIT_FAILING, CatalogMetrics
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
     from nextbest.server.cds.clients import Clients
     from nextbest.server.telemetry.tracing import Traces
 
-_TICK_SECONDS = 0.25
+_TICK_SECONDS, _TICKS_BETWEEN_TRIMS = 0.25, 40
 _OBJECTS_BETWEEN_COLLECTIONS = 700  # As Python has it, so that pauses are short and garbage goes early.
 
 
@@ -73,8 +75,10 @@ class Worker:
         http_server = HttpServer(app, http, settings, self._tls)
         self._catalog.start()
         announce()
-        while not stopping():
+        for tick in takewhile(lambda _: not stopping(), count()):
             sleep(_TICK_SECONDS)
+            if not tick % _TICKS_BETWEEN_TRIMS:
+                memory.give_back()
             grpc_server.arrivals.cancel_overdue()
             self._tokens.refresh()
             if self._clients:

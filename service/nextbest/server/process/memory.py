@@ -1,0 +1,22 @@
+"""Keeping a server's memory flat under glibc. Other allocators are left as they are."""
+
+import ctypes
+import platform
+
+_M_ARENA_MAX = -8
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def share_one_heap() -> None:
+    """Before threads start. Each would get a heap that stays as large as the largest call that it served.
+
+    They take turns at the interpreter anyway, so one heap costs them no waiting.
+    """
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def give_back() -> None:
+    """Return the heap's free pages to the system, which glibc does only for those at its end."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

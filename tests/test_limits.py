@@ -10,7 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import nextbest
@@ -86,6 +88,36 @@ def workbook(folder, last_row=3, text_mib=0):
     return path
 
 
+def swollen(folder, after, filling, times, part="xl/worksheets/sheet1.xml"):
+    """A workbook with `filling` put into one of its parts so many times."""
+    plain, path = inputs.saved(inputs.cohort(2), folder / "plain.xlsx"), folder / "cohort.xlsx"
+    with (
+        zipfile.ZipFile(plain) as source,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, True, 1) as changed,
+    ):
+        for name in source.namelist():
+            head, mark, tail = source.read(name).partition(after)
+            with changed.open(name, "w") as file:
+                file.writelines([head, mark, *[filling] * (times if name == part else 0), tail])
+    return path
+
+
+def sparse_workbook(folder):
+    rows = "".join(f'<row r="{line}"><c r="A{line}"><v>1</v></c></row>' for line in range(2, 9000))
+    cells = [f'<c r="{at}1" t="str"><v>{text}</v></c>' for at, text in (("A", "illness"), ("XFD", "note"))]
+    return swollen(folder, b"<sheetData>", f'<row r="1">{"".join(cells)}</row>{rows}'.encode(), 1)
+
+
+def parquet(folder, **columns):
+    pq.write_table(pa.table({"age": [60], **columns}), folder / "a.parquet", compression="zstd")
+    return folder / "a.parquet"
+
+
+def long_list(items):
+    return pa.ListArray.from_arrays([0, items], np.zeros(items, np.int8))
+
+
+MIB = b"x" * 2**20
 load = nextbest.load
 PAST = {
     "a long formula": (load, lambda at: inputs.formula_kb(at, "1" * 10**6), "10,000 characters"),
@@ -115,6 +147,20 @@ PAST = {
     "a frame's columns": (score_frame, lambda _: 10**5, "limit is 100,000"),
     "a worksheet's rows": (score, lambda at: workbook(at, last_row=2 * 10**9), "1,048,576 rows"),
     "a workbook's text": (score, lambda at: workbook(at, text_mib=300), "limit is 256 MiB"),
+    "a huge cell": (score, lambda at: swollen(at, b"<v>", MIB, 100), "more than 16 MiB"),
+    "a long cell": (score, lambda at: swollen(at, b"<t>", MIB, 3), "2 MiB of text"),
+    "a row's cells": (score, lambda at: swollen(at, b'<row r="2">', b"<c/>" * 10**6, 3), "500,000 tags"),
+    "rows of one number": (score, lambda at: swollen(at, b"</row>", b'<row r="1"/>' * 10**6, 2), "1,048,576"),
+    "styles": (learn, lambda at: swollen(at, b"</fonts>", MIB, 20, "xl/styles.xml"), "more than 16 MiB"),
+    "a sparse worksheet": (learn, sparse_workbook, "30,000,000 cells"),
+    "a Parquet cell": (
+        score,
+        lambda at: parquet(at, note=["x" * 2**22]),
+        "'note' has a cell of more than 2 MiB",
+    ),
+    "a nested cell": (score, lambda at: parquet(at, note=[[{"a": "x" * 2**22}]]), "more than 2 MiB"),
+    "a row group": (score, lambda at: parquet(at, codes=long_list(2 * 10**7)), "limit is 128 MiB"),
+    "an ontology's line": (import_file, lambda at: written(at / "a.hpoa.gz", "\t" * 2**20, 200), "2 MiB"),
     "columns to learn": (
         learn,
         lambda at: written(at / "a.csv", f"illness{numbered(',c{}', 2000)}\n{'a,' * 2000}a"),

@@ -1,11 +1,20 @@
 """The one place where a user's file, be it a network, YAML or a data set, turns from bytes into text."""
 
+import gzip
+import zlib
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from math import inf
+from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 from charset_normalizer.utils import any_specified_encoding
 
+MAX_LINE_BYTES = 2 * 2**20
+
+_BLOCK = 2**18
 _NAMES = {"utf_16": "UTF-16", "utf_32": "UTF-32", "cp1252": "Windows-1252", "latin_1": "ISO 8859-1"}
 
 
@@ -37,3 +46,27 @@ def decode(data: bytes) -> Decoded:
     match = min(fitting, key=lambda match: min(map(order.index, match.could_be_from_charset)))
     encoding = min(match.could_be_from_charset, key=order.index)
     return Decoded(str(match), "utf_8_sig" if encoding == "utf_8" and match.bom else encoding)
+
+
+def read_unpacked(path: Path, most: int) -> bytes | None:
+    """A file's bytes, unpacked if its name ends in .gz, or None if there are more than `most`.
+
+    Damage to the packing raises `gzip.BadGzipFile`, which is an `OSError`.
+    """
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            blocks = list(islice(iter(partial(file.read, _BLOCK), b""), most // _BLOCK + 1))
+    except (EOFError, zlib.error) as error:
+        raise gzip.BadGzipFile(error) from None
+    return b"".join(blocks) if sum(map(len, blocks)) <= most else None
+
+
+def has_long_line(file: BinaryIO) -> bool:
+    """Ask this before any line is split, since its cells would take many times its size."""
+    length = 0
+    for block in iter(partial(file.read, _BLOCK), b""):
+        end = max(block.rfind(b"\n"), block.rfind(b"\r"))
+        length = length + len(block) if end < 0 else len(block) - end - 1
+        if length > MAX_LINE_BYTES:
+            return True
+    return False

@@ -2,18 +2,21 @@
 
 import csv
 import datetime
+import gzip
 import json
 import tracemalloc
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from pytest import approx
 
 import nextbest
-from nextbest.cohort import tables
+from nextbest.cohort import sources, tables
 from nextbest.cohort.files import score_file
-from tests.support import run_nextbest
+from tests.support import run_nextbest, write_kb
 
 ILL = "p(disease=present)"
 CLEAN = "id,age,sex,st_depression\n007,58,male,1.5\n008,41,,0.2\n"
@@ -176,3 +179,100 @@ def test_the_command(tmp_path, kb):
     assert (
         "Write to another" in run_nextbest("score", "coronary", "in.csv", "-o", "in.csv", cwd=tmp_path).stderr
     )
+
+
+HEADINGS, ROWS = list(FRAME), [["007", 58, "male", 1.5], ["008", 41, None, 0.2]]
+GROUPED = [["id", "age", "Examination"], [None, None, "sex", "st_depression"], *ROWS]
+
+
+def edited(rows, merged=(), formats=(), others=()):
+    book = openpyxl.Workbook()
+    for sheet, its_rows in [(book.active, rows), *((book.create_sheet(name), its) for name, its in others)]:
+        for row in its_rows:
+            sheet.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    for cell, shown in formats:
+        book.active[cell].number_format = shown
+    return book.save
+
+
+def parquet(frame=FRAME, **columns):
+    table = pa.table({name: pa.array(frame[name]) for name in frame} | columns)
+    return lambda path: pq.write_table(table, path, row_group_size=1)
+
+
+AS_SAVED = {
+    "merged headings": edited(GROUPED, ["A1:A2", "B1:B2", "C1:D1"]),
+    "headings in two rows": edited(GROUPED),
+    "those as text": "id,age,Examination,\n,,sex,st_depression\n" + CLEAN.partition("\n")[2],
+    "merged headings above unknown ones": edited(
+        [[*HEADINGS, "Contact"], [None] * 4 + ["phone", "mail"], *([*row, 1, 2] for row in ROWS)],
+        ["A1:A2", "B1:B2", "C1:C2", "D1:D2", "E1:F1"],
+    ),
+    "a format in the last column": edited([HEADINGS, *ROWS], formats=[("XFD2", "0.0"), ("D2", '0.0"%"')]),
+    "a byte-order mark in a heading": parquet(FRAME.rename(columns={"age": "\ufeffAge"})),
+    "text as bytes": parquet(sex=pa.array([b"male", None])),
+    "dictionaries and nulls": parquet(sex=pa.array(["MALE", None]).dictionary_encode(), asthma=pa.nulls(2)),
+}
+
+
+@pytest.mark.parametrize("name", AS_SAVED)
+def test_files_as_people_save_them(score, expected, name):
+    assert [float(row[ILL]) for row in score(AS_SAVED[name])] == expected
+
+
+def test_a_first_patient_of_whom_little_is_known_is_not_a_header(score):
+    assert [row["complaint"] for row in score("age,complaint\n,chest pain\n50,none\n")] == [
+        "chest pain",
+        "none",
+    ]
+
+
+def test_a_cell_merged_down_holds_for_each_of_its_rows(score):
+    first, second, third = score(edited([["id", "age"], [1, 58], [2], [3]], ["B2:B3"]))
+    assert first[ILL] == second[ILL] != third[ILL]
+
+
+def test_a_formula_without_its_result_is_not_an_empty_cell(score):
+    assert "'=B2' is not a number" in score(edited([["id", "age"], [1, 58], [2, "=B2"]]))[1]["error"]
+
+
+def test_a_percentage_is_read_as_it_is_shown_and_stays_a_number(tmp_path):
+    variables = {"ejection": {"states": ["low", "normal"], "cuts": [40], "unit": "%"}}
+    table = {"ejection": {"table": {"low": 0.5, "normal": 0.5}}}
+    scorer = nextbest.load(write_kb(tmp_path, {"variables": variables, "probabilities": table})).scorer()
+    source, out = tmp_path / "in.xlsx", tmp_path / "out.xlsx"
+    edited([["ejection"], [0.57], [0.35]], formats=[("A2", "0%"), ("A3", "0.0%")])(source)
+    score_file(scorer, source, out, tables.Choices(), "", lambda *_: None)
+    assert pd.read_excel(out)[["ejection", "p(ejection=low)"]].to_numpy().tolist() == [[0.57, 0], [0.35, 1]]
+
+
+def test_a_worksheet_of_patients_that_is_not_read_is_named(kb, tmp_path):
+    source = tmp_path / "in.xlsx"
+    edited([HEADINGS, *ROWS], others=[("Notes", [["By hand"]]), ("March", [["age"], [60]])])(source)
+    totals = score_file(kb.scorer(), source, tmp_path / "out.csv", tables.Choices(), "", lambda *_: None)
+    assert totals.rows == 2 and "Only worksheet Sheet was read, and not March." in totals.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (parquet(seen=pa.array([0, 2**31 - 1], pa.date32())), "column of date32"),
+        (parquet(id=pa.array([b"\xe9"] * 2).view(pa.string())), "column of string"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "Unpack it"),
+    ],
+    ids=["an endless date", "not UTF-8", "gzip"],
+)
+def test_what_cannot_be_read_is_named(score, content, message):
+    with pytest.raises(nextbest.NextbestError, match=message):
+        score(content)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+def test_a_long_text_that_is_stored_once_is_read_in_small_parts(kb, tmp_path, monkeypatch, suffix):
+    monkeypatch.setattr(sources, "_PART_BYTES", 50_000)
+    frame, path = pd.DataFrame({"age": range(20, 100), "note": "x" * 10_000}), tmp_path / f"in.{suffix}"
+    (frame.to_excel if suffix == "xlsx" else frame.to_parquet)(path, index=False)
+    sizes = [part.rows for part in sources.file_source(kb.model, path, None, "").parts(1000)]
+    assert sum(sizes) == 80 and max(sizes) <= 16

@@ -1,6 +1,7 @@
 """A column's cells, whether a list holds them or an Arrow array."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from nextbest.cohort.coded import Coded
 from nextbest.model.choices import SEPARATOR
 from nextbest.source.datasets.decimals import Typed
 from nextbest.source.datasets.grid import text_of
+from nextbest.source.datasets.locate import BadData
 
 Cells = Any
 """A list or a tuple of Python's values, a `Coded` column of text, NumPy's floats, or an Arrow array."""
@@ -42,12 +44,25 @@ def _arrow_texts(cells: Cells) -> Coded[str]:
     try:
         coded = array.dictionary_encode()
     except pa.ArrowNotImplementedError:
-        return texts(array.to_pylist())
+        return texts(_values(array))
     if pa.types.is_float32(coded.dictionary.type):  # Widened, 1.2 would become 1.2000000477.
         values = ["" if np.isnan(x) else Typed(x) for x in coded.dictionary.to_numpy(zero_copy_only=False)]
     else:
-        values = list(map(_text, coded.dictionary.to_pylist()))
+        values = list(map(_text, _values(coded.dictionary)))
     return Coded([*values, ""], coded.indices.cast(pa.int64()).fill_null(len(values)).to_numpy())
+
+
+def _values(array: Any) -> list[Any]:
+    """Python's values for an Arrow array's. Some writers store text as bytes."""
+    import pyarrow as pa
+
+    if pa.types.is_binary(array.type) or pa.types.is_large_binary(array.type):
+        with suppress(pa.ArrowInvalid):
+            array = array.cast(pa.large_string())
+    try:
+        return list(array.to_pylist())
+    except (OverflowError, ValueError) as error:  # A date past the year 9999, or text that is not UTF-8.
+        raise BadData(f"a column of {array.type} holds a value that cannot be read ({error}).") from None
 
 
 def as_list(cells: Cells) -> Sequence[Any]:
@@ -56,7 +71,7 @@ def as_list(cells: Cells) -> Sequence[Any]:
         return np.where(np.isnan(cells), None, cells).tolist()  # type: ignore[call-overload, no-any-return]
     if isinstance(cells, Coded):
         return cells.tolist()
-    return cells if isinstance(cells, Sequence) else list(cells.to_pylist())
+    return cells if isinstance(cells, Sequence) else _values(cells)
 
 
 def as_arrow(cells: Cells) -> Any:

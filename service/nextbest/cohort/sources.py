@@ -15,11 +15,14 @@ from nextbest.model.names import some
 from nextbest.source.datasets.cells import Reader
 from nextbest.source.datasets.grid import CellGrid, RawRow, grids, text_of
 from nextbest.source.datasets.layout import NoHeader, TableLayout, find_layout, named_columns, readers
+from nextbest.source.datasets.limits import text_length
 from nextbest.source.datasets.locate import BadData
 from nextbest.source.datasets.totals import is_label
 
 _PARQUET = b"PAR1"
-_BLOCK = 256
+_BLOCK, _SHEET_BLOCK = 256, 16
+_PART_BYTES = 64 * 2**20
+"""A part of a packed file ends early at about this much, since its rows may be far larger than the file."""
 
 
 class Part(NamedTuple):
@@ -93,22 +96,14 @@ def file_source(model: Model, path: Path, name: str | None, sheet: str) -> Sourc
 
 
 def _parquet_source(model: Model, path: Path, name: str | None) -> Source:
-    import pyarrow as pa
-    from pyarrow import parquet
+    from nextbest.cohort.parquet import ParquetTable  # Arrow is slow to import.
+
+    table = ParquetTable(path)
 
     def parts(size: int) -> Iterator[Part]:
-        try:
-            with parquet.ParquetFile(path, pre_buffer=False, buffer_size=2**20) as file:
-                batches = file.iter_batches(size) if file.metadata.num_rows else [file.read()]
-                yield from (Part(batch.columns, batch.num_rows, {}) for batch in batches)
-        except pa.ArrowException as error:
-            raise BadData(f"it is damaged ({error}).") from error
+        return (Part(batch.columns, batch.num_rows, {}) for batch in table.batches(size, _PART_BYTES))
 
-    try:
-        headings, length = parquet.read_schema(path).names, parquet.read_metadata(path).num_rows
-    except pa.ArrowException as error:
-        raise BadData(f"it is damaged ({error}).") from error
-    return columnar_source(model, headings, parts, length, name)
+    return columnar_source(model, table.headings, parts, table.length, name)
 
 
 def _layout(model: Model, ways: Sequence[CellGrid], name: str | None, sheet: str) -> tuple[TableLayout, str]:
@@ -142,18 +137,21 @@ def no_findings(model: Model) -> BadData:
 
 
 def _grid_parts(layout: TableLayout, size: int) -> Iterator[Part]:
-    rows, done = _body(layout), size
-    while done == size:
+    rows, is_sheet, is_full = _body(layout), bool(layout.grid.sheet), True
+    at_once = _SHEET_BLOCK if is_sheet else _BLOCK
+    while is_full:
         # Text is coded as it is read, while it is still in the processor's cache.
-        columns: list[Any] = [[] if layout.grid.sheet else Coder() for _ in layout.headings]
-        done, faults = 0, dict[int, str]()
-        while block := list(islice(rows, min(_BLOCK, size - done))):
+        columns: list[Any] = [[] if is_sheet else Coder() for _ in layout.headings]
+        done, text, faults, is_full = 0, 0, dict[int, str](), False
+        while not is_full and (block := list(islice(rows, min(at_once, size - done)))):
             cells, found = _checked(layout, block)
             for column, more in zip(columns, zip(*cells, strict=True), strict=True):
                 column.extend(more)
             faults |= {done + at: fault for at, fault in found.items()}
             done += len(block)
-        yield Part(columns if layout.grid.sheet else [coder.coded() for coder in columns], done, faults)
+            text += sum(map(text_length, cells)) if is_sheet else 0
+            is_full = done == size or text > _PART_BYTES
+        yield Part(columns if is_sheet else [coder.coded() for coder in columns], done, faults)
 
 
 def _checked(layout: TableLayout, block: Sequence[RawRow]) -> tuple[list[Sequence[Any]], dict[int, str]]:

@@ -1,13 +1,12 @@
 """A record's file or text, as JSON."""
 
-import gzip
 import json
-import zlib
+from gzip import BadGzipFile
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from nextbest.decoding import decode
+from nextbest.decoding import decode, read_unpacked
 from nextbest.model.errors import InvalidRequest, TooLarge, Violation
 from nextbest.model.limits import MOST_RECORD_BYTES, MOST_RECORD_PARTS
 
@@ -15,11 +14,10 @@ from nextbest.model.limits import MOST_RECORD_BYTES, MOST_RECORD_PARTS
 def read_file(path: str | PathLike[str]) -> Any:
     """A file of FHIR JSON, gzipped if its name ends in .gz."""
     try:
-        with gzip.open(path) if Path(path).suffix.lower() == ".gz" else Path(path).open("rb") as file:
-            data = file.read(MOST_RECORD_BYTES + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        data = read_unpacked(Path(path), MOST_RECORD_BYTES)
+    except BadGzipFile as error:
         raise invalid(f"{path} cannot be unpacked: {error}.") from None
-    if len(data) > MOST_RECORD_BYTES:
+    if data is None:
         raise TooLarge(f"{path} holds more than a record's {MOST_RECORD_BYTES >> 20} MiB.")
     return parse(decode(data).text)
 

@@ -1,19 +1,15 @@
 """The ontology and its annotations as a KB of disease profiles."""
 
 import csv
-import gzip
 import io
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nextbest.decoding import decode
+from nextbest.decoding import MAX_LINE_BYTES, decode, has_long_line, read_unpacked
 from nextbest.formats.hpo import ONTOLOGY
 from nextbest.formats.hpo.annotations import Annotations, read_annotations
 from nextbest.formats.hpo.noting import Noted, noted
@@ -71,17 +67,20 @@ def read_hpo(file: Path) -> ProfileKb:
 
 
 def _text(file: Path) -> str:
+    def refusal(message: str) -> InvalidKb:
+        return InvalidKb([FileProblem(str(file), 0, message)])
+
     try:
-        with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
-            data = b"".join(islice(iter(partial(stream.read, 2**20), b""), (MAX_BYTES >> 20) + 1))
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InvalidKb([FileProblem(str(file), 0, f"It cannot be read: {reason}.")]) from None
-    if len(data) > MAX_BYTES:
-        raise InvalidKb([FileProblem(str(file), 0, f"It holds more than {MAX_BYTES >> 20} MiB.")])
+        data = read_unpacked(file, MAX_BYTES)
+    except OSError as error:
+        raise refusal(f"It cannot be read: {error.strerror or error}.") from None
+    if data is None:
+        raise refusal(f"It holds more than {MAX_BYTES >> 20} MiB.")
+    if has_long_line(io.BytesIO(data)):
+        raise refusal(f"It has a line of more than {MAX_LINE_BYTES >> 20} MiB.")
     text = decode(data).text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
-        raise InvalidKb([FileProblem(str(file), 0, f"It has more than {MAX_LINES:,} lines.")])
+        raise refusal(f"It has more than {MAX_LINES:,} lines.")
     return text
 
 

@@ -12,7 +12,7 @@ from nextbest.model.names import choices, fold, match, quote
 from nextbest.model.nodes import Fact, Variable
 from nextbest.model.rules import Censored
 from nextbest.model.synonyms import meanings, phrases
-from nextbest.source.datasets.decimals import Mark, with_decimal_point
+from nextbest.source.datasets.decimals import Mark, TypedPercentage, with_decimal_point
 
 Finding = str | float | bool | Censored
 
@@ -110,6 +110,8 @@ class CellReader:
         number, bounds = _number(text), owner.range
         if number is None:
             return self._reported(text, factor, owner)
+        if isinstance(text, TypedPercentage) and factor == 1 and fold(owner.unit) in ("%", "percent"):
+            factor = 100
         # In binary 0.57 * 100 is under 57, which would put it on the wrong side of a cut.
         value = float(number * Decimal(str(factor)))
         if bounds and not bounds[0] <= value <= bounds[1]:

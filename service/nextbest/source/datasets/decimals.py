@@ -21,6 +21,16 @@ class Typed(str):
     __slots__ = ()
 
 
+class Percentage(float):
+    """A number that its worksheet shows as a percentage: 0.45 is shown as 45%."""
+
+
+class TypedPercentage(Typed):
+    """The text of a `Percentage`, such as `0.45`."""
+
+    __slots__ = ()
+
+
 def with_decimal_point(text: str, mark: Mark) -> str | None:
     """`text` with a number in Python's spelling; None if that depends on a decimal `mark` that is unknown.
 

@@ -1,34 +1,26 @@
 """A file as rows of cells: delimited text or an xlsx workbook."""
 
 import csv
-import io
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from math import inf, isnan
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-from nextbest.decoding import Decoded, decode
-from nextbest.source.datasets.decimals import Typed
+from nextbest.decoding import MAX_LINE_BYTES, Decoded, decode, has_long_line
+from nextbest.source.datasets.decimals import Percentage, Typed, TypedPercentage
+from nextbest.source.datasets.limits import MAX_BYTES, MAX_ROWS, MAX_STREAMED_WORKBOOK_BYTES, check_size
 from nextbest.source.datasets.locate import BadData
 
-MAX_BYTES = 256 * 2**20
-"""Of a data set's file, and of its workbook once unpacked."""
-MAX_ROWS = 1_048_576
-"""Of a data set, and of any worksheet."""
 HEADER_WITHIN = 50
 """How many rows from the top are searched for the header, past titles and notes."""
-MAX_COLUMNS = 100_000
-MAX_LINE_BYTES = 2 * 2**20
-MAX_STREAMED_WORKBOOK_BYTES = 4 * 2**30
 
 _SEPARATORS = ";\t,| "
 """On a tie the earlier wins, so that a decimal comma is not taken for a separator."""
 _ZIP = b"PK\x03\x04"
+_GZIP = b"\x1f\x8b"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _BLOCK = 2**18
 
@@ -65,17 +57,21 @@ def text_of(cell: object) -> str:
     """The text of a worksheet's or a frame's cell."""
     if isinstance(cell, str):
         return cell.strip()
+    if isinstance(cell, Percentage):
+        return TypedPercentage(cell)
     return "" if cell is None or (isinstance(cell, float) and isnan(cell)) else Typed(cell)
 
 
 def grids(path: Path, *, streamed: bool = False) -> list[CellGrid]:
     """Every way in which the file might hold a table. Only text that is `streamed` may be of any size."""
     if not streamed:
-        _check_size(path.stat().st_size, MAX_BYTES)
+        check_size(path.stat().st_size, MAX_BYTES)
     with path.open("rb") as file:
         start = file.read(len(_ZIP))
     if start == _OLD_EXCEL:
         raise BadData("it is an xls workbook, or has a password. Save it as plain xlsx or as CSV.")
+    if start.startswith(_GZIP):
+        raise BadData("it is packed with gzip. Unpack it first.")
     if start == _ZIP:
         return _worksheets(path, MAX_STREAMED_WORKBOOK_BYTES if streamed else MAX_BYTES)
     sample = _sample(path)
@@ -98,18 +94,8 @@ def text_grids(
 
 
 def check_lines(file: BinaryIO) -> None:
-    """Refuse a line that is too long, before any is split: its cells would take many times its size."""
-    length = 0
-    for block in iter(partial(file.read, _BLOCK), b""):
-        end = max(block.rfind(b"\n"), block.rfind(b"\r"))
-        length = length + len(block) if end < 0 else len(block) - end - 1
-        if length > MAX_LINE_BYTES:
-            raise BadData(f"it has a line of more than {MAX_LINE_BYTES // 2**20} MiB.")
-
-
-def _check_size(size: int, most: int) -> None:
-    if size > most:
-        raise BadData(f"it holds {size // 2**20:,} MiB, and the limit is {most // 2**20:,} MiB.")
+    if has_long_line(file):
+        raise BadData(f"it has a line of more than {MAX_LINE_BYTES >> 20} MiB.")
 
 
 def _sample(path: Path) -> Decoded:
@@ -146,31 +132,7 @@ def _delimited(opened: Callable[[], TextIO], separator: str) -> Iterator[RawRow]
 
 
 def _worksheets(path: Path, most_bytes: int) -> list[CellGrid]:
-    from openpyxl import load_workbook
+    from nextbest.source.datasets.workbook import Workbook  # openpyxl is slow to import.
 
-    def cells(name: str) -> Iterator[RawRow]:
-        sheet = workbook[name]
-        sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
-        rows = enumerate(sheet.iter_rows(values_only=True), 1)
-        try:
-            yield from islice(rows, MAX_ROWS)
-            more = next(rows, None)
-        except Exception as error:  # openpyxl passes on whatever its parsers raise.
-            raise BadData(f"worksheet {name} is damaged ({error}).") from error
-        if more:
-            raise BadData(f"worksheet {name} has more than {MAX_ROWS:,} rows.")
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            sizes = {member.filename: member.file_size for member in archive.infolist()}
-        _check_size(sum(sizes.values()), most_bytes)
-        # All but the worksheets is held in memory, the text of their cells included.
-        _check_size(sum(size for name, size in sizes.items() if "worksheets/" not in name), MAX_BYTES)
-        workbook = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-    except BadData:
-        raise
-    except Exception as error:
-        raise BadData(f"it is not an xlsx workbook, or is damaged ({error}).") from error
-    return [
-        CellGrid(partial(cells, s.title), partial(int, s.max_row or 0), s.title) for s in workbook.worksheets
-    ]
+    book = Workbook(path, most_bytes)
+    return [CellGrid(partial(book.rows, name), partial(int, n), name) for name, n in book.lengths.items()]

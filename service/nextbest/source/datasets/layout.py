@@ -4,16 +4,17 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, pairwise, zip_longest
 
 from nextbest.model.declared.datasets import Column, Dataset
 from nextbest.model.kb import Model
-from nextbest.model.names import choices, listing, loosely, match, quote
+from nextbest.model.names import choices, listing, loosely, match, quote, some
 from nextbest.source.datasets.cells import BadCell, Reader, column_reader, takes_numbers
 from nextbest.source.datasets.decimals import DecimalMarks
-from nextbest.source.datasets.grid import HEADER_WITHIN, MAX_COLUMNS, CellGrid, Row
+from nextbest.source.datasets.grid import HEADER_WITHIN, CellGrid, Row
+from nextbest.source.datasets.limits import MAX_COLUMNS, MAX_SHEET_CELLS
 from nextbest.source.datasets.locate import BadData
 from nextbest.source.datasets.totals import total_rows
 
@@ -59,7 +60,9 @@ class TableLayout:
 
     def rows(self) -> Iterator[Row]:
         """The patients' rows, each of at least the table's `width`."""
-        for line, cells in self._patients():
+        for count, (line, cells) in enumerate(self._patients(), 1):
+            if self.grid.sheet and count * self.width > MAX_SHEET_CELLS:
+                raise BadData(f"its {self.width:,} columns hold more than {MAX_SHEET_CELLS:,} cells.")
             if fault := self.misfit(cells):
                 raise BadData(f"row {line} {fault}")
             yield line, [*cells, *[""] * (self.width - len(cells))]
@@ -131,6 +134,7 @@ class _Headings:
             self._loose.setdefault(loosely(name), []).append(name)
 
     def find(self, heading: str) -> str | None:
+        heading = heading.removeprefix("\ufeff")  # A frame may keep its CSV file's byte-order mark.
         fits = self._loose.get(loosely(heading), [])
         return fits[0] if len(fits) == 1 else match(heading, fits)
 
@@ -159,6 +163,10 @@ def find_layout(model: Model, dataset: Dataset, grids: Sequence[CellGrid]) -> Ta
     grid = next((grid for grid in best if any(grid.rows())), None)
     if grid is None:
         raise BadData("it is empty.")
+    rivals = [each.sheet for each, score in zip(grids, scores, strict=True) if score and each is not grid]
+    if grid.sheet and rivals:
+        note = f"Only worksheet {grid.sheet} was read, and not {some(rivals)}."
+        grid = replace(grid, notes=(*grid.notes, f"{note} To read another, name it as the `sheet`."))
     return (_by_header if dataset.header else _by_position)(model, dataset, grid, headings)
 
 
@@ -189,8 +197,29 @@ def named_columns(model: Model, dataset: Dataset, header: Sequence[str]) -> dict
     return {index: headings.columns[name] for index, name in names.items()}
 
 
+def _header(top: Sequence[Row], headings: _Headings) -> Row:
+    """The row that is most like a header, joined with the one above or below if the header takes two."""
+    at = max(range(len(top)), key=lambda at: headings.fit(top[at][1]))
+    for (above, upper), (line, lower) in pairwise(top[max(at - 1, 0) : at + 2]):
+        if line == above + 1 and (joined := _joined(upper, lower, headings)):
+            return line, joined
+    return top[at]
+
+
+def _joined(upper: Sequence[str], lower: Sequence[str], headings: _Headings) -> list[str] | None:
+    """The headings of two rows in which some span both, and others stand under the name of their group."""
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    under_headings = [(above, below) for above, below in pairs if headings.find(above)]
+    if not under_headings or any(below not in ("", above) for above, below in under_headings):
+        return None
+    # Unless it too holds a heading, `lower` is a patient of whom little is known.
+    if not any(headings.find(below) for above, below in pairs if above in ("", below)):
+        return None
+    return [below or above for above, below in pairs]
+
+
 def _by_header(model: Model, dataset: Dataset, grid: CellGrid, headings: _Headings) -> TableLayout:
-    line, header = max(islice(grid.rows(), HEADER_WITHIN), key=lambda row: headings.fit(row[1]))
+    line, header = _header(list(islice(grid.rows(), HEADER_WITHIN)), headings)
     if not headings.count(header):
         raise NoHeader(
             f"no row names its columns. {choices('', headings.columns)} "

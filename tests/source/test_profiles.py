@@ -169,3 +169,63 @@ def test_the_table_is_one_of_the_sources_and_counts_towards_the_digest(tmp_path)
     before = read_model(tmp_path).digest
     (tmp_path / "profiles.csv").write_text(CSV.replace("90%", "80%"))
     assert read_model(tmp_path).digest != before
+
+
+@pytest.mark.parametrize(
+    "spelling", ["Sore throat", "sore-throat.", "SoreThroat", "\uff53ore throat", "sore  throat\u200b"]
+)
+def test_case_spacing_and_punctuation_make_no_new_name(spelling):
+    model = load(f"{CSV}flu,sore_throat,,0.4\nCold.,{spelling},,0.7\n")
+    assert model.variables.keys() - load().variables.keys() == {"sore_throat"}
+    assert model.probabilities["sore_throat"].table()[:, 1] == approx([0.4, 0.01, 0.7])
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        *((f"gout,{slip},,0.1", f":11: '{slip}' is one letter from 'fever'") for slip in ("fevr", "fevers")),
+        *((f"gout,{slip},,0.1", f":11: '{slip}' is one letter from 'fever'") for slip in ("fveer", "fevor")),
+        ("cold,pian,,0.1", "'pian' is one letter from 'pain'.*declare it under `variables`"),
+        ("flu,coughing,,0.1\ncold,couhging,,0.1", ":12: 'couhging' is one letter from 'coughing'"),
+        ("cold,Ache,,0.1", "'Ache' is a label or a synonym of pain"),
+        ("goutt,fever,,0.1", "'goutt' is one letter from 'gout'.*another disease"),
+    ],
+)
+def test_a_likely_slip_declares_nothing(rows, message):
+    with pytest.raises(InvalidKb, match=message) as raised:
+        load(CSV + rows)
+    assert len(raised.value.problems) == 1
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "CD4+|CD4-|CD4",
+        "t>38|t<38",
+        "grade 1.2|grade 12|grade 1-2",
+        "hepatitis B|hepatitisC",
+        "afebrile|febrile",
+    ],
+)
+def test_names_that_are_alike_and_mean_different_things(names):
+    rows = (
+        f"{disease},{name},,0.5\n"
+        for disease, name in zip(("flu", "gout", "cold"), names.split("|"), strict=False)
+    )
+    assert load(CSV + "".join(rows)).variables.keys() - load().variables.keys() == set(names.split("|"))
+
+
+def test_a_near_miss_stands_if_declared_or_listed_beside_the_other_and_is_noted_if_repeated():
+    rows = "flu,dysphagia,,0.1\ngout,dysphasia,,0.2\n"
+    declared = YAML.replace("variables:", "variables:\n  dysphasia: {}\n  dysphagia: {}")
+    for model in (load(CSV + rows, declared), load(CSV + rows.replace("gout", "flu"))):
+        assert {"dysphagia", "dysphasia"} <= model.variables.keys() and not model.notes
+    (note,) = load(CSV + "flu,pian,,0.1\ncold,pian,,0.1\n").notes
+    assert note.startswith("profiles.csv:11: 'pian' is one letter from 'pain'.")
+
+
+def test_the_findings_file_does_not_declare_a_name_twice_by_spelling_it_otherwise():
+    yaml = YAML.replace("default:", "findings: findings.csv, default:")
+    assert load(yaml=yaml, findings="finding,label\nfever,\nPain,Sore\n").variables["pain"].label == "Sore"
+    with pytest.raises(InvalidKb, match=r"findings.csv:3: 'Fever\.' is listed twice"):
+        load(yaml=yaml, findings="finding\nfever\nFever.\n")

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from nextbest.model.names import choices, quote
 from nextbest.model.nodes import Variable
 from nextbest.model.tables import Floats
+from nextbest.source.profiles.spellings import Spellings
 from nextbest.source.profiles.tables import Codes, CsvTable
-from nextbest.source.profiles.variables import EVERY, Spellings
+from nextbest.source.profiles.undeclared import EVERY
 
 NONE = -1
 """In place of a disease: `*`. In place of a finding: the row is a prior."""
@@ -60,10 +61,10 @@ def _positions(table: CsvTable, heading: str, names: Collection[str], none: str,
     column, spellings = table.columns[heading], Spellings(names)
     positions = np.full(len(column.texts), _BAD)
     for code, text in enumerate(column.texts):
-        if name := spellings.find(text):
-            positions[code] = spellings.positions[name]
-        elif text == none:
+        if text == none:
             positions[code] = NONE
+        elif name := spellings.find(text):
+            positions[code] = spellings.positions[name]
         elif not table.full:
             fault = (
                 f"{quote(text)} is not {what}. {choices(text, names)}" if text else f"It names no {heading}."

@@ -50,7 +50,7 @@ class CsvTable:
     file: str
     lines: Codes
     columns: Mapping[str, CodedColumn]
-    notes: tuple[str, ...]
+    notes: list[str]
     problems: list[FileProblem] = field(default_factory=list)
 
     @property
@@ -61,6 +61,10 @@ class CsvTable:
     def fault(self, row: int, message: str) -> None:
         if not self.full:
             self.problems.append(FileProblem(self.file, int(self.lines[row]), message))
+
+    def note(self, row: int, message: str) -> None:
+        if len(self.notes) < _SHOWN:
+            self.notes.append(f"{self.file}:{self.lines[row]}: {message}")
 
 
 def read_table(file: str, data: bytes, headings: Mapping[str, str], needed: Collection[str]) -> CsvTable:
@@ -79,10 +83,10 @@ def read_table(file: str, data: bytes, headings: Mapping[str, str], needed: Coll
         raise InvalidKb([FileProblem(file, 0, f"The file cannot be used: {error}")]) from None
     blank = CodedColumn([""], np.zeros(len(lines), np.intp))
     unread = [cell for cell, name in zip(header, meant, strict=True) if cell and not name]
-    notes = (
+    notes = [
         *decoded.notes(file),
         *([f"Columns of {file} that are not read: {listing(unread)}."] * bool(unread)),
-    )
+    ]
     table = CsvTable(file, lines, dict.fromkeys(headings.values(), blank) | columns, notes)
     _check_names(table)
     return table

@@ -1,34 +1,18 @@
 """The variables that the profiles' files declare, and the parents that their findings get."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from nextbest.model.names import fold, quote
+from nextbest.model.names import quote
 from nextbest.source.faults import Faults
+from nextbest.source.profiles.spellings import Spellings, essence
 from nextbest.source.profiles.tables import CsvTable
+from nextbest.source.profiles.undeclared import check_phrases, new_names
 from nextbest.source.schema import Document, ProfilesEntry, VariableEntry
 
-EVERY = "*"
-"""In place of a disease: all those that have no row of their own."""
 NO_YES = ("no", "yes")
 
 _BLANK = VariableEntry()
-
-
-class Spellings:
-    """Names, found by any spelling that differs only in letter case."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self.positions = {name: at for at, name in enumerate(names)}
-        self._folded: dict[str, str | None] = {}
-
-    def find(self, text: str) -> str | None:
-        if text in self.positions:
-            return text
-        if not self._folded:
-            for name in self.positions:
-                self._folded[fold(name)] = None if fold(name) in self._folded else name
-        return self._folded.get(fold(text))
 
 
 def declare(
@@ -40,11 +24,11 @@ def declare(
     listed = dict(_described(findings, document)) if findings else {}
     for name, described in listed.items():
         keys[name] = described | keys.get(name, {})
-    spellings = Spellings(keys)
-    named = [text for text in profiles.columns["finding"].texts if text]
     if not findings:
-        keys |= {text: {} for text in _distinct(named) if not spellings.find(text)}
-        spellings = Spellings(keys)
+        new = new_names(profiles, "finding", keys)
+        check_phrases(profiles, new, _phrases(document))
+        keys |= {name: {} for name in new}
+    spellings, named = Spellings(keys), filter(None, profiles.columns["finding"].texts)
     members = _with_relatives([*filter(None, map(spellings.find, named)), *listed], keys, document)
     if entry.of in members:
         faults.add(("profiles", "of"), f"{quote(entry.of)} is listed as a finding too.")
@@ -53,32 +37,32 @@ def declare(
         _make_finding(name, keys[name], entry.of, document, faults)
     disease = keys.get(entry.of, {})
     if not disease.get("states"):
-        disease["states"] = _distinct(t for t in profiles.columns["disease"].texts if t not in ("", EVERY))
+        disease["states"] = new_names(profiles, "disease")
     keys = keys if entry.of in keys else {entry.of: disease, **keys}
     variables = {name: _BLANK.model_copy(update=own) for name, own in keys.items()}
     diagnoses = document.diagnoses or {entry.of: disease["states"]}
     return document.model_copy(update={"variables": variables, "diagnoses": diagnoses}), members
 
 
-def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
-    """The first spelling of each name."""
-    firsts: dict[str, str] = {}
-    for text in texts:
-        firsts.setdefault(fold(text), text)
-    return tuple(firsts.values())
+def _phrases(document: Document) -> dict[str, str]:
+    """The variable that each label and synonym stands for."""
+    entries = document.variables.items()
+    return {text: name for name, entry in entries for text in (entry.label, *entry.synonyms) if text}
 
 
 def _described(table: CsvTable, document: Document) -> Iterator[tuple[str, dict[str, Any]]]:
     """The keys of the `variables` entry that each row of the findings' file stands for."""
-    names = table.columns["finding"].cells()
+    written = Spellings(document.variables)
+    names = [written.find(name) or name for name in table.columns["finding"].cells()]
     spellings, seen = Spellings(dict.fromkeys([*names, *document.variables])), set()
     texts = {key: table.columns[key].cells() for key in ("label", "description")}
     lists = {key: table.columns[key].cells() for key in ("states", "follows", "synonyms")}
     for row, name in enumerate(names):
-        if not name or name in seen:
+        key = name if name in document.variables else essence(name)
+        if not name or key in seen:
             table.fault(row, f"{quote(name)} is listed twice." if name else "The row names no finding.")
             continue
-        seen.add(name)
+        seen.add(key)
         keys: dict[str, Any] = {key: cells[row] for key, cells in texts.items() if cells[row]}
         keys |= {key: _items(cells[row]) for key, cells in lists.items() if cells[row]}
         if "follows" in keys:

@@ -35,6 +35,7 @@ from tests.fhir.records import (
     patient,
     pressure,
     quantity,
+    status,
 )
 from tests.serving import eventually, serving
 from tests.support import ROOT, program, require, run_nextbest, write_kb
@@ -176,11 +177,42 @@ def test_findings_that_contradict_one_another_hide_no_alert(server):
     [
         [],
         [patient(gender=None, birthDate=None), pressure(60, 99)],
-        [patient(birthDate=ago(900)[:10]), pressure(60)],
+        [patient(birthDate=ago(900)[:10]), pressure(120)],
+        [patient(deceasedBoolean=True), pressure(60)],
     ],
 )
 def test_no_card_without_findings_or_outside_the_population(server, resources):
     assert cards_for(server, *resources) == []
+
+
+@pytest.mark.parametrize(
+    ("resources", "indicator", "summary", "why"),
+    [
+        ([patient(birthDate=ago(900)[:10]), pressure(60)], "critical", "Emergency", "is at least 16"),
+        ([patient(), condition("icd10:I25"), pressure(220)], "warning", "Urgent", "patients with I25"),
+    ],
+)
+def test_outside_the_population_only_alerts_are_shown(server, place, resources, indicator, summary, why):
+    request = request_for(server, [*resources, pressure(999, 0)])
+    del request["prefetch"]["allergies"]
+    (card,) = cards_of(call(server, "/ward", request))
+    assert card["indicator"] == indicator and card["summary"].startswith(f"{summary} (check it applies): ")
+    assert all(words in card["detail"] for words in (why, "written for other patients", "Not used", "999"))
+    assert audited(place)[-1]["cards"] == [card]
+
+
+def test_a_heart_patient_with_pain_at_rest_gets_the_whole_alert(server):
+    resources = [patient(), condition("icd10:I25.10"), condition("icd10:I20.0", recordedDate=ago(1))]
+    (card,) = cards_of(call(server, "/coronary", request_for(server, resources, "coronary")))
+    alert = read_model("coronary").rules["possible_acute_syndrome"].alert
+    assert (card["indicator"], card["summary"]) == ("critical", f"Emergency (check it applies): {alert}")
+
+
+def test_a_provisional_condition_that_would_exclude_the_patient_is_a_warning(server):
+    suspected = condition("icd10:I25", verificationStatus=status("provisional"))
+    doubt, *_, test, _ = cards_for(server, patient(), pressure(120), suspected)
+    assert doubt["indicator"] == "warning" and "provisional" in doubt["detail"]
+    assert all("A condition that this KB is not for" in text for text in (doubt["summary"], test["detail"]))
 
 
 @pytest.mark.parametrize("spoil", [lambda p: p.pop("conditions"), lambda p: p.update(conditions=FAILURE)])
@@ -347,10 +379,10 @@ def test_every_order_passes_an_independent_validator(place):
     orders = [service_request(model, test, "p", "e") for model in models for test in model.tests]
     wrong = [orders[0] | {"status": "bogus"}, orders[0] | {"colour": "red"}]
     command = [program("node"), ROOT / "tests/fhir/validate.js"]
-    *faults, status, field = json.loads(
+    *faults, bad_status, field = json.loads(
         subprocess.check_output(command, input=json.dumps(orders + wrong).encode())
     )
-    assert faults == [[]] * len(orders) and status and field
+    assert faults == [[]] * len(orders) and bad_status and field
 
 
 def public_jwk(key, kid):

@@ -227,6 +227,20 @@ def test_the_population(kb, resources, words):
     assert words in outside and bool(outside) == bool(words)
 
 
+def test_the_reason_for_being_outside_leads_with_an_emergency(kb):
+    outside = kb.read_record([patient(birthDate=ago(900)[:10]), pressure(60)]).outside_population
+    assert outside.startswith("Emergency: Possible shock. This KB is only for patients where")
+
+
+def test_a_routine_alert_is_withheld_outside_the_population(tmp_path):
+    kb = nextbest.load(write_kb(tmp_path, SOURCE.replace("urgency: urgent", "urgency: routine")))
+    adult, child = (
+        kb.read_record([patient(birthDate=ago(days)[:10]), pressure(220)]) for days in (9000, 900)
+    )
+    assert [len(kb.records.alerts(record)) for record in (adult, child)] == [1, 0]
+    assert child.outside_population.startswith("This KB is only for")
+
+
 def test_several_patients_are_never_mixed(kb):
     both = bundle(patient(), patient(id="q", gender="female"), pressure(120), pressure(90, subject=None))
     with pytest.raises(nextbest.InvalidRequest, match="several patients"):

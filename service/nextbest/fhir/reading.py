@@ -5,22 +5,26 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 
 from nextbest.answer.conditions import in_words
+from nextbest.answer.trace import as_alert
 from nextbest.fhir.choosing import ChosenStatement
 from nextbest.fhir.documents import invalid
 from nextbest.fhir.elements import Moment, moment
 from nextbest.fhir.patient import demographics, has_died
 from nextbest.fhir.record import HealthRecord
 from nextbest.fhir.statements import EXCLUSION, Objection, Statement, Statements, unusable
+from nextbest.fhir.wording import with_alerts
 from nextbest.intake.case import Intake
 from nextbest.intake.findings import Findings
 from nextbest.intake.rules import RuleBook
 from nextbest.intake.values import as_number, state_value, value_text
 from nextbest.model.expressions.parser import parse_condition
 from nextbest.model.names import quote, spell
-from nextbest.model.rules import Censored, Rule
+from nextbest.model.rules import Censored
 from nextbest_client.v1 import consult_pb2 as pb
 
 MOST_PASSED_OVER = 200
+_DIED = "The patient has died."
+_EXCLUDING = "A condition that this KB is not for"
 _CLOCK_SLACK = timedelta(hours=14)  # A date without a zone can be this far ahead of UTC.
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 _DOUBTFUL = (pb.PASS_REASON_UNUSABLE, pb.PASS_REASON_UNCONFIRMED, pb.PASS_REASON_CONFLICT)
@@ -54,24 +58,27 @@ class RecordReader:
         by_finding: dict[str, list[Statement]] = defaultdict(list)
         for statement in (*own, *(self._dated(each, now, asked) for each in self._statements.of(record))):
             by_finding[statement.finding].append(statement)
-        excluded = [each for each in by_finding.pop(EXCLUSION, ()) if not each.objection]
+        exclusions = by_finding.pop(EXCLUSION, [])
         passed = [Statement("", "", None, "", "", unusable(gap)) for gap in dict.fromkeys(record.gaps)]
-        known, dates = Findings({}, {}, {}), {}
-        for finding, statements in by_finding.items():
-            choice = ChosenStatement(self._intake, self._rules, statements)
-            passed += choice.passed
-            if taken := choice.taken:
-                self.form.record(finding, taken.value, known)
-                self._write_finding(out, taken, known)
-                dates[finding] = taken.when
-        self._write_passed_over(out, passed, dates)
-        reasons = ["The patient has died."] if has_died(record.patient, now.date()) else []
-        out.outside_population = next(iter([*reasons, *self._outside(known, own, excluded)]), "")
+        passed += [each for each in exclusions if each.objection and each.objection.reason in _DOUBTFUL]
+        known = self._write_choices(out, by_finding, passed)
+        reasons = [_DIED] if has_died(record.patient, now.date()) else self._outside(known, own, exclusions)
+        if reason := next(iter(reasons), ""):
+            out.outside_population = reason
+            out.outside_population = with_alerts(reason, self.alerts(out))
         return out
 
-    def fired(self, findings: Mapping[str, str]) -> list[Rule]:
-        """The rules that a record's findings fire, even where the network finds them impossible together."""
-        return self._rules.run(self.form.read(findings), ()).fired
+    def alerts(self, record: pb.ReadRecordResponse) -> list[pb.Alert]:
+        """What the rules alone raise, the gravest first, for a record that allows no whole answer.
+
+        Outside the population, routine alerts are withheld like all routine advice. The dead get none.
+        """
+        if not record.findings or record.outside_population == _DIED:
+            return []
+        fired = self._rules.run(self.form.read(record.findings), ()).fired
+        shown = (rule for rule in fired if not (record.outside_population and rule.urgency == "routine"))
+        alerts = [as_alert(rule) for rule in shown if rule.alert]
+        return sorted(alerts, key=lambda alert: alert.urgency, reverse=True)
 
     def unsettled(self, findings: Mapping[str, str]) -> list[str]:
         """The findings for lack of which it is not known whether the KB is for this patient."""
@@ -97,6 +104,21 @@ class RecordReader:
         if statement.until and now - statement.until.end > _CLOCK_SLACK:
             objection = objection or unusable(f"It is active, but was to end on {statement.until.text}.")
         return statement._replace(objection=objection) if objection else statement
+
+    def _write_choices(
+        self, out: pb.ReadRecordResponse, by_finding: Mapping[str, list[Statement]], passed: list[Statement]
+    ) -> Findings:
+        """Take one statement for each finding, in the KB's order, and list the rest after those `passed`."""
+        known, dates = Findings({}, {}, {}), {}
+        for finding in filter(by_finding.__contains__, ("", *self._model.terminology.findings)):
+            choice = ChosenStatement(self._intake, self._rules, by_finding[finding])
+            passed = passed + choice.passed
+            if taken := choice.taken:
+                self.form.record(finding, taken.value, known)
+                self._write_finding(out, taken, known)
+                dates[finding] = taken.when
+        self._write_passed_over(out, passed, dates)
+        return known
 
     def _write_finding(self, out: pb.ReadRecordResponse, taken: Statement, known: Findings) -> None:
         name, model = taken.finding, self._model
@@ -141,19 +163,21 @@ class RecordReader:
             )
 
     def _origin(self, statement: Statement) -> dict[str, str]:
+        finding = "" if statement.finding == EXCLUSION else statement.finding
         return {
-            "finding": statement.finding,
-            "label": statement.finding and self._model.label(statement.finding),
+            "finding": finding,
+            "label": self._model.label(finding) if finding else statement.finding and _EXCLUDING,
             "resource": statement.resource,
             "date": statement.when.text if statement.when else "",
             "recorded": statement.recorded,
         }
 
-    def _outside(self, known: Findings, own: list[Statement], excluded: list[Statement]) -> Iterator[str]:
+    def _outside(self, known: Findings, own: list[Statement], exclusions: list[Statement]) -> Iterator[str]:
         """Each reason why the KB is not for this patient."""
         model = self._model
-        for each in excluded:
-            yield f"This KB is not for patients with {each.recorded} ({each.resource})."
+        for each in exclusions:
+            if not each.objection:
+                yield f"This KB is not for patients with {each.recorded} ({each.resource})."
         for each in own:
             owner, age = model.variables.get(each.finding) or model.facts[each.finding], as_number(each.value)
             if age is not None and owner.range and not owner.range[0] <= age <= owner.range[1]:

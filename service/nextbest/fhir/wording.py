@@ -1,10 +1,30 @@
-"""Where a record's findings came from, and what was passed over, in sentences."""
+"""Where a record's findings came from, what was passed over, and what it raises, in sentences."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from nextbest.model.names import counted
 from nextbest_client.v1 import consult_pb2 as pb
+
+
+def alert_line(alert: pb.Alert | pb.UncheckedRule, caveat: str = "") -> str:
+    """As in 'Emergency: Possible shock.'"""
+    urgency = pb.Urgency.Name(alert.urgency).removeprefix("URGENCY_").capitalize()
+    return f"{urgency}{caveat and f' ({caveat})'}: {alert.message}"
+
+
+def with_alerts(reason: str, alerts: Sequence[pb.Alert]) -> str:
+    """Why the KB is not for a patient, with the alerts that whoever reads only this must not miss."""
+    if not alerts:
+        return reason
+    return " ".join(
+        [
+            *map(alert_line, alerts),
+            reason,
+            "Its alerts were written for other patients, so judge whether their thresholds and steps suit "
+            "this one. It gives no other advice.",
+        ]
+    )
 
 
 def source_line(source: pb.RecordFinding) -> str:

@@ -9,7 +9,7 @@ from nextbest.answer.conditions import in_words
 from nextbest.answer.frequencies import percent
 from nextbest.fhir.elements import Json
 from nextbest.fhir.orders import service_request
-from nextbest.fhir.wording import passed_line, routine_lines, source_line
+from nextbest.fhir.wording import alert_line, passed_line, routine_lines, source_line
 from nextbest.model.kb import Model
 from nextbest.model.names import counted, listing
 from nextbest.server.cds.markdown import bullets, escaped, plain, strong
@@ -19,11 +19,8 @@ from nextbest_client.v1 import consult_pb2 as pb
 _SUMMARY = 139
 _REASONS, _RIVALS, _LINES = 5, 3, 30
 _UNREAD = "Part of the record could not be read."
-_URGENCIES = {
-    pb.URGENCY_EMERGENCY: ("Emergency", "critical"),
-    pb.URGENCY_URGENT: ("Urgent", "warning"),
-    pb.URGENCY_ROUTINE: ("Routine", "info"),
-}
+_WITHHELD = "Probabilities, tests and treatment are withheld while this alert stands."
+_INDICATORS = {pb.URGENCY_EMERGENCY: "critical", pb.URGENCY_URGENT: "warning", pb.URGENCY_ROUTINE: "info"}
 
 
 @dataclass(frozen=True)
@@ -40,9 +37,9 @@ class Cards:
 
     def __iter__(self) -> Iterator[Json]:
         """A card may be read alone, so under an emergency none gives routine advice."""
+        yield from map(self._alert, self.answer.alerts)
         if self.record.outside_population:
             return
-        yield from map(self._alert, self.answer.alerts)
         if self.lacking:
             yield self._card("warning", "No diagnosis or advice could be worked out.", escaped(self.lacking))
         yield from self._doubts()
@@ -53,17 +50,21 @@ class Cards:
         yield from self._basis()
 
     def _alert(self, alert: pb.Alert) -> Json:
-        urgency, indicator = _URGENCIES[alert.urgency]
-        rule = self.model.rules[alert.rule]
-        sources = [source for source in self.record.sources if source.finding in rule.when.reads]
-        is_emergency = alert.urgency == pb.URGENCY_EMERGENCY
+        """Outside the population there is no other card, so this says why and tells of doubtful inputs."""
+        record, rule = self.record, self.model.rules[alert.rule]
+        sources = [source for source in record.sources if source.finding in rule.when.reads]
+        lines = list(map(source_line, sources or record.sources))
+        if record.outside_population:
+            doubts = [
+                each for each in record.passed_over if each.doubtful and each.finding in rule.when.reads
+            ]
+            lines += [f"Not used. {passed_line(each)}" for each in doubts[:_LINES]]
+            summary, lead, end = alert_line(alert, "check it applies"), record.outside_population, ""
+        else:
+            summary, lead = alert_line(alert), alert.message
+            end = _WITHHELD if alert.urgency == pb.URGENCY_EMERGENCY else ""
         return self._card(
-            indicator,
-            f"{urgency}: {alert.message}",
-            strong(alert.message),
-            escaped(rule.because),
-            bullets(map(source_line, sources or self.record.sources)),
-            "Probabilities, tests and treatment are withheld while this alert stands." * is_emergency,
+            _INDICATORS[alert.urgency], summary, strong(lead), escaped(rule.because), bullets(lines), end
         )
 
     def _doubts(self) -> Iterator[Json]:
@@ -82,8 +83,7 @@ class Cards:
     def _confirm(self) -> Iterator[Json]:
         answer, flags = self.answer, self._flags()
         lines = [
-            f"{self._labels(rule.inputs)}: unknown, and could raise this alert. "
-            f"“{_URGENCIES[rule.urgency][0]}: {rule.message}”"
+            f"{self._labels(rule.inputs)}: unknown, and could raise this alert. “{alert_line(rule)}”"
             for rule in answer.unchecked
         ]
         if self.unsettled:
@@ -173,11 +173,11 @@ class Cards:
         """What the other cards warn of, for one who reads only this."""
         for alert in self.answer.alerts:
             if alert.urgency == pb.URGENCY_URGENT:
-                yield f"Urgent: {alert.message}"
+                yield alert_line(alert)
         if unknown := self._labels([*self._flags(), *confirm]):
             yield f"Confirm first: {unknown}."
-        doubtful = [each.finding for each in self.record.passed_over if each.doubtful]
-        if labels := self._labels(filter(None, doubtful)):
+        doubtful = [each.label for each in self.record.passed_over if each.doubtful]
+        if labels := "; ".join(filter(None, dict.fromkeys(doubtful))):
             yield f"An entry that was not used could change this: {labels}."
         if "" in doubtful:
             yield _UNREAD

@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import get_args
+from typing import NamedTuple
 
 from google.protobuf.struct_pb2 import Value
 
@@ -15,7 +15,6 @@ from nextbest.knowledge_base import KnowledgeBase
 from nextbest.model.errors import InvalidRequest, NextbestError, NotFound, TooLarge
 from nextbest.model.kb import Model
 from nextbest.model.names import some
-from nextbest.model.rules import Urgency
 from nextbest.registry.catalog import Catalog
 from nextbest.server.cds import messages, prefetch
 from nextbest.server.cds.cards import Cards
@@ -28,6 +27,15 @@ DISCOVERY = "CdsDiscovery"
 
 class MissingPrefetch(NextbestError):
     """Send what the service's prefetch templates ask for."""
+
+
+class _Consultation(NamedTuple):
+    """What came of a record. Where there is no `request`, the answer holds only alerts."""
+
+    request: pb.ConsultRequest | None
+    answer: pb.ConsultResponse
+    lacking: str = ""
+    """Why there is no whole answer, if the clinician should be told."""
 
 
 class Hooks:
@@ -47,21 +55,9 @@ class Hooks:
     def _call(self, service: str, body: bytes, call: Call, alive: Alive) -> Json:
         kb, hook = self._find(service, call), messages.read(body, messages.HookRequest)
         given = hook.prefetch or {}
-        missing = prefetch.unsatisfied(kb.model.terminology, given)
         record = _read(kb, given, hook.context.patient_id)
-        request, answer, lacking = None, _alerts_alone(kb, record), ""
-        if missing and not record.outside_population:
-            if not answer.alerts:  # An alert is worth more than a refusal.
-                raise _missing(missing)
-            lacking = f"The record system did not send: {some(missing)}."
-        elif record.findings and not record.outside_population:
-            asked = pb.ConsultRequest(
-                kb=service, findings={n: Value(string_value=v) for n, v in record.findings.items()}
-            )
-            try:
-                request, answer = asked, kb.answer(asked, Section.ALL, alive)
-            except (InvalidRequest, TooLarge) as error:
-                lacking = str(error)
+        missing = prefetch.unsatisfied(kb.model.terminology, given)
+        request, answer, lacking = _consult(service, kb, record, missing, alive)
         call.id = answer.call_id
         unsettled = kb.records.unsettled(record.findings) if record.findings else []
         cards = list(Cards(kb.model, record, answer, hook.context, lacking, unsettled))
@@ -110,17 +106,30 @@ def _read(kb: KnowledgeBase, given: Json, patient: str) -> pb.ReadRecordResponse
     return record if settled == paged else kb.records.read(prefetch.resources(given, settled), patient)
 
 
-def _alerts_alone(kb: KnowledgeBase, record: pb.ReadRecordResponse) -> pb.ConsultResponse:
-    """What the rules say by themselves, for a record that allows no whole answer."""
-    rules = [rule for rule in kb.records.fired(record.findings) if rule.alert and record.findings]
-    rules.sort(key=lambda rule: -get_args(Urgency).index(rule.urgency))
-    alerts = [pb.Alert(rule=r.name, message=r.alert, urgency=f"URGENCY_{r.urgency.upper()}") for r in rules]
-    return pb.ConsultResponse(call_id=_call_id(), kb=kb.version, alerts=alerts)
+def _consult(
+    service: str, kb: KnowledgeBase, record: pb.ReadRecordResponse, missing: list[str], alive: Alive
+) -> _Consultation:
+    """The whole answer where the record allows one, and otherwise its alerts."""
+
+    def alerts_alone(lacking: str = "") -> _Consultation:
+        answer = pb.ConsultResponse(call_id=_call_id(), kb=kb.version, alerts=kb.records.alerts(record))
+        return _Consultation(None, answer, lacking)
+
+    if missing and not record.outside_population:
+        if not kb.records.alerts(record):  # An alert is worth more than a refusal.
+            raise MissingPrefetch(
+                f"The service calls no FHIR server, and needs the prefetch {some(missing)}."
+            )
+        return alerts_alone(f"The record system did not send: {some(missing)}.")
+    if record.outside_population or not record.findings:
+        return alerts_alone()
+    findings = {name: Value(string_value=value) for name, value in record.findings.items()}
+    request = pb.ConsultRequest(kb=service, findings=findings)
+    try:
+        return _Consultation(request, kb.answer(request, Section.ALL, alive))
+    except (InvalidRequest, TooLarge) as error:
+        return alerts_alone(str(error))
 
 
 def _call_id() -> str:
     return os.urandom(12).hex()
-
-
-def _missing(keys: list[str]) -> MissingPrefetch:
-    return MissingPrefetch(f"The service calls no FHIR server, and needs the prefetch {some(keys)}.")

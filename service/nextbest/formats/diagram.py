@@ -4,8 +4,9 @@ Readers fill it in as they go through a file, so unlike the model it is mutable.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from math import prod
 from typing import Any, Literal
 
@@ -207,4 +208,10 @@ def position(node: Node, state: str) -> int:
 
 def repeated(names: Sequence[str]) -> str | None:
     """The first name that is listed more than once, if any is."""
-    return next((name for name, count in Counter(names).items() if count > 1), None)
+    return next((name for name, times in Counter(names).items() if times > 1), None)
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """`name`, with a number after it if it is taken as it is or in lower case."""
+    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(each for each in candidates if each not in taken and each.lower() not in taken)

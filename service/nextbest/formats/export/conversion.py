@@ -2,9 +2,9 @@
 
 from math import inf, prod
 
-from nextbest.formats.diagram import Diagram, Node, NoisyGate, Tabular
+from nextbest.formats.diagram import Diagram, Node, NoisyGate, Tabular, unused
 from nextbest.formats.export.format import Format
-from nextbest.formats.export.naming import respell, unused
+from nextbest.formats.export.naming import respell
 from nextbest.model.distributions.base import Distribution
 from nextbest.model.distributions.parts import Gate
 from nextbest.model.errors import NextbestError, TooLarge
@@ -106,6 +106,9 @@ def _losses(model: Model, diagram: Diagram, target: Format) -> None:
     _formula_losses(model, diagram)
     lost = {
         "facts": model.facts,
+        "the grouping of ticks into multiple choices": model.multiple_choice,
+        "what findings follow": any(variable.follows for variable in model.variables.values()),
+        "synonyms": any(variable.synonyms for variable in model.variables.values()),
         "influences": model.influences,
         "the sources of numbers": any(t.source for t in tables) or any(u.source for u in utilities),
         "sample sizes": any(table.samples is not None for table in tables),

@@ -1,14 +1,13 @@
 """Giving nodes and states names that a format can spell, and keeping their own."""
 
 import re
-from collections.abc import Container, Iterable
-from itertools import chain, count
+from collections.abc import Iterable
 from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 
-from nextbest.formats.diagram import Diagram, Node, NoisyGate
+from nextbest.formats.diagram import Diagram, Node, NoisyGate, unused
 from nextbest.formats.export.format import IDENTIFIER, Format
 from nextbest.formats.rewriting import Orders, rename, reorder
 from nextbest.formats.round_trip import RoundTrip
@@ -82,9 +81,3 @@ def _spellings(names: Iterable[str], pattern: str, prefix: str, keywords: frozen
         spellings[name] = unused(plain if plain[:1].isalpha() else prefix + plain, taken)
         taken.add(spellings[name].lower())
     return spellings
-
-
-def unused(name: str, taken: Container[str]) -> str:
-    """`name`, with a number after it if it is taken as it is or in lower case."""
-    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
-    return next(each for each in candidates if each not in taken and each.lower() not in taken)

@@ -4,9 +4,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
-from nextbest.formats.diagram import Diagram, Node, NoisyGate, Sum, Tabular
+from nextbest.formats.diagram import Diagram, Node, NoisyGate, Sum, Tabular, unused
 from nextbest.formats.export.format import CONTROL, Format, layers, positions, spell_numbers
-from nextbest.formats.export.naming import unused
 from nextbest.model.names import spell
 from nextbest.model.tables import Floats
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from nextbest.formats.hpo.ontology import Ontology
@@ -75,28 +75,7 @@ def read_annotations(file: str, text: str, ontology: Ontology) -> Annotations:
         raise InvalidKb(
             [FileProblem(file, 0, f"It has {count:,} diseases, and the limit is {MAX_STATES:,}.")]
         )
-    reports, names, problems = defaultdict[tuple[str, str], _Reports](_Reports), dict[str, str](), []
-    for line, (disease, name, qualifier, written, frequency) in rows:
-        term = ontology.replaced.get(written, written)
-        if not disease.startswith(catalogue) or term in ontology.others:
-            continue
-        if term not in ontology.terms:
-            advice = "Get both files from one release."
-            problems.append(FileProblem(file, line, f"The ontology has no term {quote(term)}. {advice}"))
-            continue
-        if qualifier.upper() not in ("", "NOT"):
-            problems.append(
-                FileProblem(file, line, f"The qualifier must be NOT or empty, not {quote(qualifier)}.")
-            )
-        try:
-            reports[disease, term].add("0%" if qualifier else frequency)
-        except KeyError:
-            problems.append(
-                FileProblem(file, line, f"{quote(frequency)} is not a frequency such as 3/10 or 30%.")
-            )
-        names.setdefault(disease, name)
-    if problems or not names:
-        raise InvalidKb(problems[:_SHOWN] or [FileProblem(file, 0, "No row gives a disease a finding.")])
+    reports, names = _pooled(file, (row for row in rows if row[1][0].startswith(catalogue)), ontology)
     version = re.search(r"^#(?:version|date): *(\S+)", text, re.MULTILINE)
     cohorts: dict[str, int] = {}
     for (disease, _), report in reports.items():
@@ -108,6 +87,31 @@ def read_annotations(file: str, text: str, ontology: Ontology) -> Annotations:
         cohorts=cohorts,
         left_out=len({row[0] for _, row in rows}) - len(names),
     )
+
+
+def _pooled(
+    file: str, rows: Iterable[tuple[int, list[str]]], ontology: Ontology
+) -> tuple[dict[tuple[str, str], _Reports], dict[str, str]]:
+    """The reports by disease and term, and the name of each disease that has any."""
+    reports, names, faults = defaultdict[tuple[str, str], _Reports](_Reports), dict[str, str](), []
+    for line, (disease, name, qualifier, written, frequency) in rows:
+        term = ontology.replaced.get(written, written)
+        if term in ontology.others:
+            continue
+        if term not in ontology.terms:
+            faults.append((line, f"The ontology has no term {quote(term)}. Get both files from one release."))
+            continue
+        if qualifier.upper() not in ("", "NOT"):
+            faults.append((line, f"The qualifier must be NOT or empty, not {quote(qualifier)}."))
+        try:
+            reports[disease, term].add("0%" if qualifier else frequency)
+        except KeyError:
+            faults.append((line, f"{quote(frequency)} is not a frequency such as 3/10 or 30%."))
+        names.setdefault(disease, name)
+    if faults or not names:
+        shown = faults[:_SHOWN] or [(0, "No row gives a disease a finding.")]
+        raise InvalidKb([FileProblem(file, line, message) for line, message in shown])
+    return reports, names
 
 
 def _rows(file: str, text: str) -> Iterator[tuple[int, list[str]]]:

@@ -33,12 +33,12 @@ def generate_table(
         return noisy
     shape = diagram.reserve(diagram.shape(node))
     grid = diagram.grid([*node.parents, *([node.name] if node.states else [])])
-    scope = Bindings({name: own[grid[name]] for name, own in values.items() if own is not None}, diagram)
+    bindings = Bindings({name: own[grid[name]] for name, own in values.items() if own is not None}, diagram)
     case = np.asarray(np.ravel_multi_index([grid[name] for name in model_nodes], cases) if cases else 0)
     if node.kind == "utility":
-        table = scope.by_case(case, formulas)
+        table = bindings.by_case(case, formulas)
     else:
-        table = scope.by_case(case, formulas, _Rows(scope, node, subtypes[node.name]).of)
+        table = bindings.by_case(case, formulas, _Rows(bindings, node, subtypes[node.name]).of)
     if not np.isfinite(table).all():
         raise fault("its expression does not give one of its states, or a number, in every row.")
     return Tabular(np.broadcast_to(table, shape), weights=True)
@@ -66,39 +66,39 @@ def _noisy_or(
         read = {str(name.children[0]) for tree in pair for name in tree.find_data("name")} & values.keys()
         if len(read) > 1:
             return None
-        scope = Bindings({name: own for name in read if (own := values[name]) is not None}, diagram)
-        spared[next(iter(read), "")] *= _spared(scope, *pair)
+        bindings = Bindings({name: own for name in read if (own := values[name]) is not None}, diagram)
+        spared[next(iter(read), "")] *= _spared(bindings, *pair)
     if not all(np.isfinite(chance).all() for chance in spared.values()):
         return None
     *effects, leak = (np.stack([chance, 1 - chance], axis=-1) for chance in spared.values())
     return NoisyGate((0, 1), tuple(effects), leak[0])
 
 
-def _spared(scope: Bindings, cause: Branch, inhibitor: Branch) -> Array:
+def _spared(bindings: Bindings, cause: Branch, inhibitor: Branch) -> Array:
     """The chance that a cause does not produce the effect."""
-    return np.where(scope.number(cause) != 0, scope.number(inhibitor), 1.0)
+    return np.where(bindings.number(cause) != 0, bindings.number(inhibitor), 1.0)
 
 
 class _Rows:
     """Computes a chance node's weights, with its own states on the last axis."""
 
-    def __init__(self, scope: Bindings, node: Node, subtype: str) -> None:
-        self.scope, self.node, self.subtype = scope, node, subtype
+    def __init__(self, bindings: Bindings, node: Node, subtype: str) -> None:
+        self.bindings, self.node, self.subtype = bindings, node, subtype
         self.states = np.arange(len(node.states))
 
     def of(self, formula: Branch) -> Array:
         function, arguments = as_call(formula)
         if function == "if" and len(arguments) == 3:
-            return self.scope.by_case(self.scope.number(arguments[0]) == 0, arguments[1:], self.of)
+            return self.bindings.by_case(self.bindings.number(arguments[0]) == 0, arguments[1:], self.of)
         if function == "distribution" and len(arguments) == len(self.states):
-            return self.scope.by_case(self.states, arguments)
+            return self.bindings.by_case(self.states, arguments)
         if function == "noisyor" and len(arguments) % 2 == 0 and len(self.states) == 2:
             pairs = zip(arguments[::2], arguments[1::2], strict=True)
-            spared = prod(_spared(self.scope, *pair) for pair in pairs)
+            spared = prod(_spared(self.bindings, *pair) for pair in pairs)
             return np.where(self.states == 0, spared, 1 - spared)
         if _COUNTS.get(function) == len(arguments):
-            return self.count(function, list(map(self.scope.number, arguments)))
-        return self.deterministic_table(self.scope.value(formula))
+            return self.count(function, list(map(self.bindings.number, arguments)))
+        return self.certain(self.bindings.value(formula))
 
     def count(self, function: str, arguments: list[Array]) -> Array:
         """The last state takes all the higher counts as well."""
@@ -106,13 +106,13 @@ class _Rows:
 
         if self.node.levels != tuple(self.states):
             raise fault(f"{quote(function)} needs a numbered node with the states 0, 1, 2 and so on.")
-        self.scope.diagram.spend(20 * np.broadcast(self.states, *arguments).size)
+        self.bindings.diagram.spend(20 * np.broadcast(self.states, *arguments).size)
         family = {"binomial": stats.binom, "poisson": stats.poisson}.get(function, stats.nbinom)
         law = family(*([1] if function == "geometric" else []), *arguments)
         chances, tails = np.asarray(law.pmf(self.states)), np.asarray(law.sf(self.states - 1))
         return np.where(self.states < len(self.states) - 1, chances, tails)
 
-    def deterministic_table(self, value: Array) -> Array:
+    def certain(self, value: Array) -> Array:
         own = _values(self.node, self.subtype)
         if value.dtype != object and len(self.node.bounds) == len(self.states) + 1:
             chosen = intervals(value.astype(np.float64), self.node.bounds) == self.states

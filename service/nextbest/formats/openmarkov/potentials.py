@@ -8,7 +8,6 @@ from math import prod
 
 import numpy as np
 
-from nextbest.formats.canonical import tuning
 from nextbest.formats.diagram import (
     Array,
     Definition,
@@ -24,6 +23,7 @@ from nextbest.formats.diagram import (
 )
 from nextbest.formats.faults import fault
 from nextbest.formats.limits import MAX_DEPTH, bounded
+from nextbest.formats.openmarkov.tuning import tuning
 from nextbest.formats.openmarkov.uncertainty import CERTAIN, LEFT_ASIDE, Law, formulas_for, read_law
 from nextbest.formats.parsing.formulas import Bindings, combination, parse_formulas
 from nextbest.formats.parsing.grammar import Branch

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nextbest.formats.diagram import Array, Diagram, Node
-from nextbest.formats.export.naming import unused
+from nextbest.formats.diagram import Array, Diagram, Node, unused
 from nextbest.formats.parsing.markup import Element
 from nextbest.formats.parsing.numbers import numbers
 from nextbest.model.names import spell

@@ -1,4 +1,4 @@
-"""Canonical models as tables, for the few places that cannot hold them as they are."""
+"""OpenMarkov's tuning model as a table, since the model has no such gate."""
 
 from collections.abc import Sequence
 

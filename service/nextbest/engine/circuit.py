@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextbest.engine import kernels
-from nextbest.engine.arithmetic import EXPONENT_BITS, LANES
+from nextbest.engine.arithmetic import EXPONENT_BITS
 from nextbest.engine.cancelling import Alive, always, check_alive
 from nextbest.engine.factors import Polynomial
 from nextbest.engine.jit import Array
@@ -30,7 +30,6 @@ LARGEST = 1e300
 _SPARSE_TRIED = 300_000_000  # Planned terms, zeros included.
 _SPARSE_KEPT = 6_000_000  # Terms that remain.
 _TERMS_BETWEEN_CHECKS = 100_000_000
-_BRIEF = 100_000  # Terms. A shorter run neither releases the GIL nor asks if the caller is still there.
 _FEW_LANES = 2  # Up to so many run faster one by one.
 _NARROWED_TERMS = 5_000  # For each factor: several times what it costs to cut one down.
 _NARROWED_VARIABLES = 3_000  # Ordering them for each run takes quadratic time.
@@ -83,11 +82,10 @@ class Circuit:
             if found is not None:
                 results[0, 0, -1], logs[0] = 1, found
                 return Reading(results, logs)
-        if program.terms * (1 + lanes // LANES) < _BRIEF and program.slots < _BRIEF:
-            code = program.constants, program.steps, program.index, program.outputs
+        if program.is_brief(lanes):
             with borrow() as scratch:
                 arena = scratch.lanes if lanes > _FEW_LANES else scratch.single
-                done = kernels.read_briefly(arena, *code, bases, columns, results, logs)
+                done = kernels.read_briefly(arena, *program.code, bases, columns, results, logs)
         else:
             _evaluate(program, bases, columns, results, alive)
             done = kernels.normalise(results, logs)
@@ -153,11 +151,11 @@ def _evaluate(program: Program, bases: Floats, columns: Floats, results: Array, 
 def _in_parts(
     arena: Array, program: Program, bases: Floats, columns: Floats, out: Array, alive: Alive
 ) -> None:
-    code = program.constants, program.steps, program.index, program.outputs
     part = 1 + _TERMS_BETWEEN_CHECKS // (1 + program.terms * len(columns))
     for first in range(0, len(bases), part):
         check_alive(alive)
-        kernels.evaluate(arena, *code, bases[first : first + part], columns, out[first : first + part])
+        rows = slice(first, first + part)
+        kernels.evaluate(arena, *program.code, bases[rows], columns, out[rows])
 
 
 def _unscale(scaled: Array) -> Reading:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from nextbest.engine.arithmetic import LANES
 from nextbest.engine.jit import Array
 from nextbest.model.tables import Floats
 
 HAS_GUARDS, USES_GUARDS = 1, 2
+_BRIEF = 100_000  # Terms. A shorter run neither releases the GIL nor asks if the caller is still there.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,15 @@ class Program:
     def __post_init__(self) -> None:
         for array in (self.constants, self.steps, self.index, self.outputs):
             array.setflags(write=False)
+
+    @property
+    def code(self) -> tuple[Floats, Array, Array, Array]:
+        """As the kernels take it."""
+        return self.constants, self.steps, self.index, self.outputs
+
+    def is_brief(self, lanes: int) -> bool:
+        """Whether a run of so many takes only microseconds."""
+        return self.terms * (1 + lanes // LANES) < _BRIEF and self.slots < _BRIEF
 
     @property
     def bytes(self) -> int:

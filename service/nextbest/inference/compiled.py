@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from math import inf
 from typing import NamedTuple
 
 from nextbest.engine.cancelling import Alive, always
-from nextbest.engine.circuit import MARGINALS, VALUE
+from nextbest.engine.circuit import VALUE
 from nextbest.inference.circuit.building.networks import Needs, Networks
 from nextbest.inference.circuit.cohort import read_cohort
 from nextbest.inference.circuit.conflict import impossible
@@ -87,12 +86,9 @@ class CompiledModel:
         if self._tree:
             return self._tree.read(self._tree.believe(case), case, variables)
         layout = self._layout(case, lambda: Needs(variables.names))
-        network = layout.network
-        base = network.base(case.findings)
-        results, logs = network.run(base, network.probability, variables.names, want=MARGINALS)
-        if logs[0] == -inf:
-            raise impossible(network, case, always)
-        return layout.posteriors(variables, base[0], results[0, 0])
+        if (found := layout.marginals(case.findings, variables)) is None:
+            raise impossible(layout.network, case, always)
+        return found
 
     def cohort(self, cohort: Cohort, variables: Variables, question: Question) -> CohortReading | None:
         """Posteriors and, if asked for, the best options. None where each case must be solved on its own."""

@@ -66,7 +66,8 @@ class Intake:
 
     def conclude(self, given: Findings) -> Case:
         conclusions = self._rules.run(given)
-        findings, taken = conclusions.findings, dict[str, str]()
+        findings = conclusions.findings
+        taken: dict[str, str] = {}
         for name, decision in self.structure.model.decisions.items():
             if name not in findings.hard:
                 self._refuse_the_future(conclusions, len(taken))

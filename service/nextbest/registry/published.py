@@ -26,6 +26,7 @@ VERIFY_SECONDS = 5.0
 """How often the store is listed, to notice damage to files that were read long ago."""
 
 _MODEL_BYTES_PER_SOURCE_BYTE = 12  # For YAML. Other tools' files take less.
+_LEAST_BYTES = 400_000  # What the smallest KB holds once it has answered many calls.
 _USUAL_TURN_SECONDS, _LONG_TURN_SECONDS = sys.getswitchinterval(), 0.03
 
 _log = structlog.get_logger()
@@ -188,5 +189,5 @@ def _compile(store: Store, event: Event) -> Release:
     kb = KnowledgeBase(bundle.model(), draft=False)
     kb.warm()
     circuits = kb.size.bytes if kb.size.whole else PLAN_CACHE_BYTES
-    model = _MODEL_BYTES_PER_SOURCE_BYTE * sum(map(len, bundle.sources.values()))
+    model = _LEAST_BYTES + _MODEL_BYTES_PER_SOURCE_BYTE * sum(map(len, bundle.sources.values()))
     return Release(event, kb, bundle.report, circuits + model + sys.getsizeof(bundle.report))

@@ -59,8 +59,7 @@ class CircuitBatch:
         network, rows, bases = self._network, np.array(list(events)), self._bases.copy()
         tried = bases[rows]
         for at, event in enumerate(events.values()):
-            slots = [network.starts[name] + state for name, state in event.items()]
-            vectors.observe(tried[at : at + 1], network.bounds, np.array(slots, np.int64))
+            vectors.observe(tried[at : at + 1], network.bounds, network.slots(event))
         possible = network.run(tried, network.probability, want=VALUE, alive=self._alive).logs > -np.inf
         bases[rows[possible]] = tried[possible]
         return CircuitBatch(self._setting, bases)

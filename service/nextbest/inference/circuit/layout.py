@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextbest.engine.circuit import MARGINALS
 from nextbest.engine.jit import Ints
+from nextbest.engine.scratch import borrow
 from nextbest.inference.catalogue import Catalogue, is_sampled
 from nextbest.inference.circuit import vectors
 from nextbest.inference.circuit.cutset import best_cutset
@@ -14,6 +16,7 @@ from nextbest.inference.circuit.network import Network
 from nextbest.inference.circuit.valuation import Valuation
 from nextbest.inference.goal import Goal
 from nextbest.inference.variables import Hypothesis, Variables
+from nextbest.intake.findings import Findings
 from nextbest.model.graph.structure import Structure
 from nextbest.model.tables import Floats
 
@@ -37,6 +40,10 @@ class Layout:
         self.spans, self.valuation = lru_cache(64)(self._spans), lru_cache(8)(self._valuation)
         self.slots, self.supposing = lru_cache(64)(self._slots), lru_cache(16)(self._supposing)
         self.cutset = lru_cache(32)(partial(best_cutset, structure, network))
+        program = network.circuit.programs.marginals
+        # Only a sparse program, as a whole model has, is run often enough to be worth a kernel's loading.
+        brief = program.is_brief(1) and program.index.dtype.kind == "u" and not network.outside
+        self._brief = (*program.code, network.probability, network.bounds) if brief else None
 
     def _spans(self, variables: Variables) -> Ints:
         """[variable, first slot or end]"""
@@ -59,6 +66,19 @@ class Layout:
         out = np.empty(variables.size)
         vectors.posteriors(base, derivatives, self.spans(variables), out)
         return out.tolist()
+
+    def marginals(self, findings: Findings, variables: Variables) -> list[float] | None:
+        """`posteriors` from a run of their own. None if the findings are impossible."""
+        network = self.network
+        if self._brief:
+            base, slots = network.unobserved(findings), network.slots(findings.hard)
+            spans, out = self.spans(variables), np.empty(variables.size)
+            with borrow() as scratch:
+                if vectors.brief_posteriors(*self._brief, scratch.single, base, slots, spans, out):
+                    return out.tolist()
+        base = network.base(findings)
+        results, logs = network.run(base, network.probability, variables.names, want=MARGINALS)
+        return self.posteriors(variables, base[0], results[0, 0]) if logs[0] > -np.inf else None
 
     @cached_property
     def tests(self) -> Tests:

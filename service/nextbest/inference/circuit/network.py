@@ -6,6 +6,7 @@ import numpy as np
 
 from nextbest.engine.cancelling import Alive, always
 from nextbest.engine.circuit import GRADIENT, Circuit, Reading
+from nextbest.engine.jit import Ints
 from nextbest.inference.circuit import vectors
 from nextbest.inference.circuit.building.encoding import Encoding, Outline
 from nextbest.inference.circuit.building.inputs import Inputs, Memo
@@ -39,6 +40,7 @@ class Network:
         for name in outside:
             self.spans[name] = slice(end, end := end + len(model.states(name)))
         self.blank = blank = np.append(encoding.blank, np.ones(end - len(encoding.blank)))
+        self._blank_row: Floats = blank[None]
         self.rows_at_once = 1 + _INPUTS_AT_ONCE // len(blank)
         """How many bases to build for one batch, so that memory stays small."""
         self.inputs = Inputs(model, encoding.varying, encoding.numbers)
@@ -62,20 +64,29 @@ class Network:
     def column(self, event: Mapping[str, int]) -> Floats:
         """The column for the probability of the findings and of these states."""
         column: Floats = self.probability.copy()
-        slots = [self.starts[name] + state for name, state in event.items()]
-        vectors.observe(column, self.bounds, np.array(slots, np.int64))
+        vectors.observe(column, self.bounds, self.slots(event))
         return column
 
     def base(self, findings: Findings, memo: Memo | None = None) -> Floats:
         """One base, as a matrix. Likelihoods are divided by their largest, so that no input passes 1."""
-        starts = self.starts
-        slots = [starts[name] + state for name, state in findings.hard.items()]
-        base = self.blank[None].copy()
-        vectors.observe(base, self.bounds, np.array(slots, np.int64))
+        base = self.unobserved(findings, memo).copy()
+        vectors.observe(base, self.bounds, self.slots(findings.hard))
+        return base
+
+    def unobserved(self, findings: Findings, memo: Memo | None = None) -> Floats:
+        """The base before its hard findings. It may be shared, so it must not be changed."""
+        if not findings.soft and not findings.values and not findings.model:
+            return self._blank_row
+        base = self._blank_row.copy()
         for name, likelihoods in findings.soft.items():
             base[0, self.spans[name]] *= likelihoods / likelihoods.max()
         self.inputs.fill(base[0], findings.model, findings.values, memo)
         return base
+
+    def slots(self, event: Mapping[str, int]) -> Ints:
+        """The indicators of these states."""
+        starts = self.starts
+        return np.array([starts[name] + state for name, state in event.items()], np.int64)
 
     def work(self, columns: int, wanted: Collection[str] = (), *, want: int = GRADIENT) -> int:
         """The multiplications that `run` needs for one base with these arguments."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from nextbest.engine.jit import Array, Ints, brief_kernel, inlined
+from nextbest.engine.kernels import read_briefly
 from nextbest.inference.goal import best_in_row, certainty
 from nextbest.model.tables import Floats
 
@@ -49,6 +50,32 @@ def posteriors(base: Floats, derivatives: Floats, spans: Ints, out: Floats) -> N
         for slot in range(spans[variable, 0], spans[variable, 1]):
             out[at] = min(base[slot] * derivatives[slot] / total, most)
             at += 1
+
+
+@brief_kernel
+def brief_posteriors(
+    constants: Floats,
+    steps: Ints,
+    index: Array,
+    outputs: Array,
+    column: Floats,
+    bounds: Ints,
+    arena: Floats,
+    unobserved: Floats,
+    slots: Ints,
+    spans: Ints,
+    out: Floats,
+) -> bool:
+    """`observe`, a brief run and `posteriors` in one call, as calls take most of a small network's time.
+
+    False if the findings are impossible, or too unlikely for plain floats.
+    """
+    base, results = unobserved.copy(), np.empty((1, 1, len(outputs)))
+    observe(base, bounds, slots)
+    done = read_briefly(arena, constants, steps, index, outputs, base, column, results, np.empty(1))
+    if done:
+        posteriors(base[0], results[0, 0], spans, out)
+    return done
 
 
 @brief_kernel

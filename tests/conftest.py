@@ -1,5 +1,6 @@
 """Fixtures for tests in every folder."""
 
+import gc
 import subprocess
 import sys
 
@@ -7,6 +8,12 @@ import pytest
 
 from tests.clinic import load
 from tests.support import SHARED, require
+
+
+def pytest_collection_finish():
+    """What has been imported stays, so no time need go to looking for garbage among it."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_xdist_setupnodes():

@@ -1,5 +1,6 @@
 """What the results of all the steps share. `to_json()` gives a result's fields in camel case."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, computed_field
@@ -29,3 +30,8 @@ class Verdict(MethodResult):
     @property
     def title(self) -> str:
         return self.name
+
+
+def failures_of(verdicts: Iterable[Verdict]) -> tuple[str, ...]:
+    """Their failures, each after the title of the one that has it."""
+    return tuple(f"{each.title}: {failure}" for each in verdicts for failure in each.failures)

@@ -22,7 +22,7 @@ class TreeBatch:
 
     def __init__(self, root: "TreeInference", rows: Sequence[tuple[Belief, Event]]) -> None:
         """Each row is a belief, and findings to add to it."""
-        self._root, self._rows, self._valuation = root, rows, root.valuation
+        self._root, self._rows, self._payoffs = root, rows, root.payoffs
 
     def _beliefs(self) -> Iterator[Belief]:
         for belief, added in self._rows:
@@ -48,16 +48,16 @@ class TreeBatch:
         values, options = np.empty(len(self._rows)), np.empty(len(self._rows), np.int64)
         for at, belief in enumerate(self._beliefs()):
             row = slice(at, at + 1)
-            values[row], options[row] = self._valuation.stop(belief.posterior[None], allowed[row])
+            values[row], options[row] = self._payoffs.stop(belief.posterior[None], allowed[row])
         return Stops(values, options)
 
     def foresee(self, allowed: Array, unheld: Array, wanted: Array) -> Foresight:
-        shape, valuation = (len(self._rows), len(self._root.catalogue.results)), self._valuation
+        shape, payoffs = (len(self._rows), len(self._root.catalogue.results)), self._payoffs
         out = Foresight(np.empty(shape), np.empty(shape), np.empty(shape, np.int64), np.empty(shape[0]))
         for at, belief in enumerate(self._beliefs()):
             sums = self._root.result_sums(belief, wanted[at])
-            out.chances[at], out.values[at], out.options[at] = valuation.after(sums, unheld[at])
-            out.ceilings[at] = valuation.ceiling(belief.posterior, allowed[at])
+            out.chances[at], out.values[at], out.options[at] = payoffs.after(sums, unheld[at])
+            out.ceilings[at] = payoffs.ceiling(belief.posterior, allowed[at])
         return out
 
     def probabilities(self, events: Sequence[Event]) -> Floats:
@@ -67,7 +67,7 @@ class TreeBatch:
         return np.array(rows).reshape(len(self._rows), len(events))
 
     def split(self, hypothesis: Hypothesis) -> Split:
-        utilities, base = self._valuation.utilities, self._root.belief.log_evidence
+        utilities, base = self._payoffs.utilities, self._root.belief.log_evidence
         true = np.arange(len(utilities)) == hypothesis.position
         chances, worths = np.empty((len(self._rows), 2)), np.empty((len(self._rows), 2, utilities.shape[1]))
         for at, (belief, added) in enumerate(self._rows):

@@ -17,7 +17,7 @@ from nextbest.inference.interface import Estimate
 from nextbest.inference.sampling import EACH, SEED, stratified
 from nextbest.inference.tree.belief import Belief
 from nextbest.inference.tree.forest import Forest
-from nextbest.inference.tree.valuation import Valuation
+from nextbest.inference.tree.payoffs import Payoffs
 from nextbest.model.tables import Floats
 
 MOST_DISEASES = 500
@@ -70,14 +70,14 @@ class Answers:
             none_yet &= drawn[at] == absent[at]
         return drawn
 
-    def estimate(self, belief: Belief, valuation: Valuation, allowed: Array) -> Estimate:
+    def estimate(self, belief: Belief, payoffs: Payoffs, allowed: Array) -> Estimate:
         p = belief.posterior
         led = p * belief.presence(self._lead)
         empty = p - led * (1 - self._empty)
-        best = int(valuation.stop(p[None], allowed[None]).options[0])
+        best = int(payoffs.stop(p[None], allowed[None]).options[0])
         if best >= 0:
-            gains = _regrets(self._shares, led, empty, *valuation.departures, allowed, best)
-        elif valuation.goal.uncertain:
+            gains = _regrets(self._shares, led, empty, *payoffs.departures, allowed, best)
+        elif payoffs.goal.uncertain:
             joint = self._joint(led, empty)
             gains = (joint * (_log(joint) - _log(joint.sum(axis=0)) - _log(p)[:, None])).sum(axis=0) / log(2)
         else:

@@ -8,7 +8,7 @@ from nextbest.inference.catalogue import Catalogue
 from nextbest.inference.tree.belief import Belief
 from nextbest.inference.tree.forest import Forest
 from nextbest.inference.tree.moments import Sums
-from nextbest.inference.tree.valuation import Valuation
+from nextbest.inference.tree.payoffs import Payoffs
 from nextbest.intake.request import Question
 from nextbest.model.errors import TooLarge
 from nextbest.model.kb import Model
@@ -36,12 +36,12 @@ class Offer:
         for at, name in single:
             self._states[catalogue.parts[at]] = np.arange(forest.span(name).start, forest.span(name).stop)
 
-    def sums(self, belief: Belief, valuation: Valuation, by_state: Sums, tests: Collection[int]) -> Sums:
+    def sums(self, belief: Belief, payoffs: Payoffs, by_state: Sums, tests: Collection[int]) -> Sums:
         """By result, from those by state. Of the panels, only `tests` are worked out."""
         sums = Sums(by_state.weighted[self._states], by_state.entropies[self._states])
         for at in tests:
             part, likelihoods = self.catalogue.parts[at], belief.joint(self.catalogue.tests[at].reveals)
-            sums.weighted[part], sums.entropies[part] = valuation.dense_sums(belief, likelihoods)
+            sums.weighted[part], sums.entropies[part] = payoffs.dense_sums(belief, likelihoods)
         return sums
 
 

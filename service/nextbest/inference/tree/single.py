@@ -41,7 +41,7 @@ class TreeInference:
     ) -> None:
         self._solver, self._forest, self._question = solver, solver.forest, question
         self.case, self.goal, self.alive = case, goal, alive
-        self.belief, self.valuation = solver.believe(case), solver.valuation(goal)
+        self.belief, self.payoffs = solver.believe(case), solver.payoffs(goal)
         self._allowed = goal.allowed(goal.bits(case.conclusions.fired))
         self._found = found = case.findings.hard | case.findings.soft
         self.observed = solver.structure.observed(found)
@@ -84,12 +84,12 @@ class TreeInference:
 
     def options(self) -> Options:
         p = self.belief.posterior
-        return Options(p @ self.valuation.utilities, np.tensordot(p, self.valuation.attributes, 1))
+        return Options(p @ self.payoffs.utilities, np.tensordot(p, self.payoffs.attributes, 1))
 
     def splits(self, variables: Variables, supposed: tuple[Hypothesis, float] | None = None) -> Split:
         """The disease is the only variable that is split by, and no later policy depends on `supposed`."""
         p = self.belief.posterior[:, None]
-        true = np.hstack([p, p * self.valuation.utilities])
+        true = np.hstack([p, p * self.payoffs.utilities])
         others = np.zeros_like(true)
         others[1:] += np.cumsum(true[:-1], axis=0)
         others[:-1] += np.cumsum(true[:0:-1], axis=0)[::-1]
@@ -99,7 +99,7 @@ class TreeInference:
     def without(self, names: Sequence[str]) -> Stops:
         parts = [Stops(np.empty(0), np.empty(0, np.int64))]
         for posteriors, _ in self.belief.without(self._groups(names)):
-            parts.append(self.valuation.stop(posteriors, self._allowed[None].repeat(len(posteriors), 0)))
+            parts.append(self.payoffs.stop(posteriors, self._allowed[None].repeat(len(posteriors), 0)))
         return Stops(*map(np.concatenate, zip(*parts, strict=True)))
 
     def batch(self, cases: Sequence[Case] | None = None) -> TreeBatch:
@@ -109,13 +109,13 @@ class TreeInference:
     @cached_property
     def _state_sums(self) -> Sums:
         whole = self._solver.whole_offer
-        return self.valuation.sums(self.belief, whole.wanted if whole else self._forest.every)
+        return self.payoffs.sums(self.belief, whole.wanted if whole else self._forest.every)
 
     @cached_property
     def _offer(self) -> Offer:
         if self._solver.whole_offer:
             return self._solver.whole_offer
-        chances, values, _ = self.valuation.after(self._state_sums, self._allowed)
+        chances, values, _ = self.payoffs.after(self._state_sums, self._allowed)
         known = [
             *self._found.keys() & self._forest.nodes.keys(),
             *self._solver.hierarchy.settled(self.case.findings.hard),
@@ -129,9 +129,9 @@ class TreeInference:
     def result_sums(self, belief: Belief, wanted: Array | None = None) -> Sums:
         """For the results of the tests `wanted[test]`, or of all, in this case or in a variant of it."""
         offer = self._offer
-        by_state = self._state_sums if belief is self.belief else self.valuation.sums(belief, offer.wanted)
+        by_state = self._state_sums if belief is self.belief else self.payoffs.sums(belief, offer.wanted)
         panels = [at for at in offer.panels if wanted is None or wanted[at]]
-        return offer.sums(belief, self.valuation, by_state, panels)
+        return offer.sums(belief, self.payoffs, by_state, panels)
 
     def shifts(self) -> Floats:
         weighted = self.result_sums(self.belief).weighted
@@ -142,7 +142,7 @@ class TreeInference:
         findings, reveals = self.case.findings, self.catalogue.tests[test].reveals
         names = tuple(filterfalse(findings.hard.__contains__, reveals))
         if findings.soft.keys().isdisjoint(names) and (answers := self._solver.answers(names)):
-            return answers.estimate(self.belief, self.valuation, allowed)
+            return answers.estimate(self.belief, self.payoffs, allowed)
         return sampling.estimate(self, Stage(self._solver.structure, self.case.stage), test, allowed)
 
     def within(self, given: Variables, permitted: Array, wanted: Variables) -> Floats:
@@ -178,7 +178,7 @@ class TreeInference:
             return None
         table = self.belief.joint(names).T * p
         chances = [self._with_event(names, event) for event in events]
-        worths = table if self.goal.uncertain else table @ self.valuation.utilities
+        worths = table if self.goal.uncertain else table @ self.payoffs.utilities
         return Joint(
             np.column_stack([table.sum(axis=1), *chances, worths]), options, [1 << at for at in options]
         )

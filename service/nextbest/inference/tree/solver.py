@@ -11,7 +11,7 @@ from nextbest.inference.tree.belief import Belief
 from nextbest.inference.tree.choices import sample_answers
 from nextbest.inference.tree.forest import Forest
 from nextbest.inference.tree.offer import Offer, Shortlist
-from nextbest.inference.tree.valuation import Valuation
+from nextbest.inference.tree.payoffs import Payoffs
 from nextbest.inference.variables import Variables
 from nextbest.intake.case import Case
 from nextbest.intake.findings import Findings
@@ -29,7 +29,7 @@ class TreeSolver:
     def __init__(self, structure: Structure, disease: str) -> None:
         self.structure, self._model = structure, structure.model
         self.forest, self.hierarchy = Forest(self._model, disease), Hierarchy(self._model)
-        self.valuation = lru_cache(8)(partial(Valuation, disease=disease))
+        self.payoffs = lru_cache(8)(partial(Payoffs, disease=disease))
         self.places = lru_cache(32)(self._find_places)
         self.answers = lru_cache(32)(partial(sample_answers, self.forest))
 

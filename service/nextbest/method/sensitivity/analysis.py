@@ -20,6 +20,7 @@ from nextbest.method.sensitivity.limits import (
 )
 from nextbest.method.sensitivity.numbers import is_mirror, kind, number_name
 from nextbest.method.sensitivity.one_way import OneWay, one_way
+from nextbest.method.sensitivity.plans.advice import examine_testing
 from nextbest.method.sensitivity.probabilistic.monte_carlo import Uncertainty
 from nextbest.method.sensitivity.probabilistic.simulation import simulate
 from nextbest.method.sensitivity.results import (
@@ -30,7 +31,6 @@ from nextbest.method.sensitivity.results import (
     Testing,
 )
 from nextbest.method.sensitivity.subject import Subject, Subjects
-from nextbest.method.strategies.advice import examine_testing
 from nextbest.model.declared.validation import NO_FINDINGS, GoldCase
 from nextbest.model.errors import InvalidRequest, NextbestError, TooLarge, Violation
 from nextbest.model.kb import Model
@@ -79,17 +79,14 @@ def _gathered(
     drawn |= {block.name for block in numbers.blocks if moved[block.span].any()}
     by_default = [block.name for block in numbers.blocks if numbers.by_default[block.span].any()]
     priced = [name for result in results if result.testing for name in result.testing.default_ranges]
-    return SensitivityResult(
-        name=model.name,
-        version=model.version,
-        digest=model.digest,
+    return SensitivityResult.of(
+        model,
+        results,
         draws=draws,
         seed=seed,
         held_fixed=tuple(dict.fromkeys(b.name for b in numbers.blocks if b.name not in drawn)),
         default_ranges=tuple(dict.fromkeys([*by_default, *priced])),
         uncertain=bool(drawn or priced or any(p.distribution for p in model.parameters.values())),
-        cases=tuple(results),
-        failures=tuple(f"{result.name}: {failure}" for result in results for failure in result.failures),
     )
 
 

@@ -62,17 +62,14 @@ def analyse_excerpts(
             results.append(
                 _as_of_the_whole(parts[-1].cases[0], disease, OTHERS in small.model.states(disease))
             )
-    return SensitivityResult(
-        name=model.name,
-        version=model.version,
-        digest=model.digest,
+    return SensitivityResult.of(
+        model,
+        results,
         draws=draws,
         seed=seed,
         held_fixed=tuple({name: None for part in parts for name in part.held_fixed if name != CALL}),
         default_ranges=tuple({name: None for part in parts for name in part.default_ranges}),
         uncertain=any(part.uncertain for part in parts),
-        cases=tuple(results),
-        failures=tuple(f"{result.name}: {failure}" for result in results for failure in result.failures),
     )
 
 

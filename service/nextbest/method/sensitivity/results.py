@@ -5,10 +5,11 @@ Where no decision is open, the options are the states of the leading diagnosis' 
 probabilities take the place of expected utilities.
 """
 
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Self
 
-from nextbest.method.results import MethodResult, Verdict
+from nextbest.method.results import MethodResult, Verdict, failures_of
+from nextbest.model.kb import Model
 from nextbest.model.names import counted
 
 DRAWN_BY_DEFAULT = "Drawn from default ranges, for want of `samples` or a `range`"
@@ -188,6 +189,12 @@ class SensitivityResult(Verdict):
     uncertain: bool
     """False where every number is held fixed, so that no draw differs from the KB."""
     cases: tuple[CaseSensitivity, ...]
+
+    @classmethod
+    def of(cls, model: Model, cases: Sequence[CaseSensitivity], **drawn: Any) -> Self:
+        """`drawn` holds the fields that say what was drawn, from `draws` to `uncertain`."""
+        header = {"name": model.name, "version": model.version, "digest": model.digest}
+        return cls(**header, **drawn, cases=tuple(cases), failures=failures_of(cases))
 
     @property
     def firmness(self) -> str:

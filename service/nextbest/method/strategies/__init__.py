@@ -1,1 +1,1 @@
-"""Whole courses of action, tests included: what they cost and gain, and how firm they are."""
+"""Whole strategies, tests included, by cost and effect: the frontier and its acceptability curve."""

@@ -10,13 +10,13 @@ import numpy as np
 
 from nextbest.knowledge_base import KnowledgeBase
 from nextbest.method.sensitivity.limits import FEWEST_PLAN_DRAWS, MOST_LEFT_OUT
+from nextbest.method.sensitivity.plans.leaves import Assignment, Leaf, request_after
+from nextbest.method.sensitivity.plans.outcomes import LeafValuation, expectation, spans
+from nextbest.method.sensitivity.plans.prices import Prices
 from nextbest.method.sensitivity.probabilistic.monte_carlo import Uncertainty
 from nextbest.method.sensitivity.probabilistic.simulation import drawn_numbers
 from nextbest.method.sensitivity.subject import Subject, Subjects
-from nextbest.method.strategies.leaves import Event, Leaf, request_after
 from nextbest.method.strategies.limits import MOST_CURVE_WORK
-from nextbest.method.strategies.outcomes import LeafValuation, expectation, spans
-from nextbest.method.strategies.prices import Prices
 from nextbest.method.strategies.results import Curve
 from nextbest.method.strategies.strategy import WholeStrategy
 from nextbest.model.declared.validation import GoldCase
@@ -71,7 +71,7 @@ def _by_earlier_options(
 ) -> list[tuple[LeafValuation, list[int]]]:
     """The leaves' positions, grouped by the options taken before the last decision, with what values them."""
     model = subject.numbers.model
-    groups: defaultdict[Event, list[int]] = defaultdict(list)
+    groups: defaultdict[Assignment, list[int]] = defaultdict(list)
     for at, leaf in enumerate(leaves):
         groups[frozenset(item for item in leaf.event if item[0] in model.decisions)].append(at)
     found = []

@@ -13,7 +13,7 @@ from nextbest.answer.wording import Wording
 from nextbest.answer.workup.results import describe_results
 from nextbest.inference.variables import Variables
 from nextbest.knowledge_base import KnowledgeBase
-from nextbest.method.strategies.leaves import Event, Leaf, leaves_of, request_after
+from nextbest.method.sensitivity.plans.leaves import Assignment, Leaf, leaves_of, request_after
 from nextbest.model.declared.validation import GoldCase
 from nextbest.model.errors import NextbestError, TooLarge
 from nextbest.model.kb import Model
@@ -66,7 +66,7 @@ class Strategist:
         self.inference = kb.infer(**case.request())
         self.decisions = self.inference.goal.decisions
         self._known = {*self.inference.case.findings.hard, *self.inference.case.findings.soft}
-        self._attributes: dict[Event, tuple[list[float], list[float]]] = {}
+        self._attributes: dict[Assignment, tuple[list[float], list[float]]] = {}
         self._situations = 0
 
     def best_at(self, rate: float) -> WholeStrategy:
@@ -83,10 +83,12 @@ class Strategist:
         """The case with its rules and prices, and no more tests than clear an option."""
         return self._kb.workup(**self._case.model_copy(update={"lookahead": 0}).request())
 
-    def _request(self, event: Event, rate: float | None = None) -> dict[str, Any]:
+    def _request(self, event: Assignment, rate: float | None = None) -> dict[str, Any]:
         return request_after(self._model, self._case, event) | ({"cost_per_utility": rate} if rate else {})
 
-    def _observing(self, event: Event, stage: int, then: Callable[[Event], WholeStrategy]) -> WholeStrategy:
+    def _observing(
+        self, event: Assignment, stage: int, then: Callable[[Assignment], WholeStrategy]
+    ) -> WholeStrategy:
         """Branch on each thing that the decision knows, and that is not known yet."""
         seen = self._known | {name for name, _ in event}
         name = next((name for name in self.decisions[stage].knows if name not in seen), None)
@@ -113,7 +115,7 @@ class Strategist:
         words = _cases({at: branch.words for at, branch in branches.items()}, condition)
         return WholeStrategy(endings, words, all(branch.complete for branch in branches.values()))
 
-    def _planned(self, event: Event, rate: float) -> WholeStrategy:
+    def _planned(self, event: Assignment, rate: float) -> WholeStrategy:
         workup = self._kb.workup(**self._request(event, rate))
         start = Leaf(event)
         ends = {at: self._deciding(start.then(leaf), 0, rate) for at, leaf in leaves_of(workup).items()}
@@ -134,7 +136,7 @@ class Strategist:
             effects, costs = self._brings(leaf.event)
             return WholeStrategy([Ending(leaf, effects[leaf.option], costs[leaf.option])], words)
 
-        def choose(event: Event) -> WholeStrategy:
+        def choose(event: Assignment) -> WholeStrategy:
             request = self._request(event, rate)
             request.update(lookahead=0, unavailable=self._model.tests)
             option = self._kb.workup(**request).plan.root.option
@@ -144,7 +146,7 @@ class Strategist:
         endings = [ending._replace(leaf=leaf.then(ending.leaf)) for ending in later.endings]
         return WholeStrategy(endings, f"{words}, then {later.words}")
 
-    def _brings(self, event: Event) -> tuple[list[float], list[float]]:
+    def _brings(self, event: Assignment) -> tuple[list[float], list[float]]:
         """By option of the last decision: the expected effect, and the money spent other than on tests."""
         if event not in self._attributes:
             inference = self._kb.infer(**self._request(event))

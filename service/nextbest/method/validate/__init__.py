@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nextbest.knowledge_base import KnowledgeBase
 from nextbest.method.progress import Progress, silent
+from nextbest.method.results import failures_of
 from nextbest.method.validate.cases import run_case
 from nextbest.method.validate.datasets import Keep, score_dataset
 from nextbest.method.validate.predictions import PredictionTable
@@ -35,15 +36,14 @@ def validate(
     datasets = [result for name in model.datasets for result in _dataset(kb, name, read, progress, keep)]
     if table:
         table.write()
-    failures = [f"{v.title}: {failure}" for v in (*cases, *datasets) for failure in v.failures]
-    failures += _unsplit(model, datasets)
+    failures = (*failures_of([*cases, *datasets]), *_unsplit(model, datasets))
     return ValidationResult(
         name=model.name,
         version=model.version,
         digest=model.digest,
         cases=tuple(cases),
         datasets=tuple(datasets),
-        failures=tuple(failures) if cases or datasets else (_NOTHING,),
+        failures=failures if cases or datasets else (_NOTHING,),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from nextbest.engine.jit import Array, Ints
 from nextbest.inference.parametric import ParametricDecision
-from nextbest.method.strategies.leaves import Event, Leaf
+from nextbest.method.sensitivity.plans.leaves import Assignment, Leaf
 from nextbest.model.tables import Floats
 
 
@@ -28,7 +28,7 @@ class LeafValuation:
         self, choice: ParametricDecision, theta: Floats, leaves: Sequence[Leaf], allowed: Array | None
     ) -> None:
         """`allowed[leaf]` holds the options that later decisions may take. `theta` is the KB's numbers."""
-        numbers: dict[tuple[Event, Event], int] = {}
+        numbers: dict[tuple[Assignment, Assignment], int] = {}
         self._rows: Ints = np.array(
             [numbers.setdefault((x.event, x.concluded), len(numbers)) for x in leaves]
         )

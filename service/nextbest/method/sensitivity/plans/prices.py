@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from nextbest.method.sensitivity.numbers import DEFAULT_SPAN
+from nextbest.method.sensitivity.plans.leaves import Leaf
 from nextbest.method.sensitivity.probabilistic.draws import drawn_models
-from nextbest.method.strategies.leaves import Leaf
 from nextbest.model.declared.validation import GoldCase
 from nextbest.model.kb import Model
 from nextbest.model.parameters import upstream

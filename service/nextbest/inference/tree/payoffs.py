@@ -14,7 +14,7 @@ from nextbest.model.tables import Floats
 from nextbest.model.utilities import Utility
 
 
-class Valuation:
+class Payoffs:
     """What each option is worth in each disease, for one goal. Immutable."""
 
     def __init__(self, goal: Goal, disease: str) -> None:

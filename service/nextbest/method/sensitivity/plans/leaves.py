@@ -10,14 +10,14 @@ from nextbest.model.kb import Model
 from nextbest.planning.plan import Step, paths
 from nextbest.planning.workup import Workup
 
-Event = frozenset[tuple[str, int]]
+Assignment = frozenset[tuple[str, int]]
 """Variables and decisions, each with the position of its state or option."""
 
 
 class Leaf(NamedTuple):
     """One way in which a plan ends."""
 
-    event: Event = frozenset()
+    event: Assignment = frozenset()
     """What was found on the way."""
     chance: float = 1.0
     tests: tuple[str, ...] = ()
@@ -25,7 +25,7 @@ class Leaf(NamedTuple):
     harm: float = 0.0
     option: int = -1
     """The position of the option that is then taken, or -1 if there is none."""
-    concluded: Event = frozenset()
+    concluded: Assignment = frozenset()
     """What rules set on the way."""
 
     def then(self, later: "Leaf") -> "Leaf":
@@ -41,13 +41,13 @@ class Leaf(NamedTuple):
         )
 
 
-def request_after(model: Model, case: GoldCase, event: Event) -> dict[str, Any]:
+def request_after(model: Model, case: GoldCase, event: Assignment) -> dict[str, Any]:
     """The arguments of the case's consultation once the event is known too."""
     request = case.request()
     return request | {"findings": request["findings"] | {name: model.states(name)[at] for name, at in event}}
 
 
-def found_by(workup: Workup, result: int) -> Event:
+def found_by(workup: Workup, result: int) -> Assignment:
     """What a result adds to the findings."""
     hard = workup.problem.inference.case.findings.hard
     return frozenset(
@@ -55,7 +55,7 @@ def found_by(workup: Workup, result: int) -> Event:
     )
 
 
-def concluded_from(workup: Workup, event: Event) -> Event:
+def concluded_from(workup: Workup, event: Assignment) -> Assignment:
     """What rules set once these results are in."""
     safeguards = workup.problem.safeguards
     if not safeguards.settable:

@@ -13,10 +13,7 @@ from scipy.special import xlogy
 from nextbest.engine.jit import Array
 from nextbest.knowledge_base import KnowledgeBase
 from nextbest.method.sensitivity.limits import FEWEST_PLAN_DRAWS, MOST_PLAN_WORK, RIVAL_TESTS
-from nextbest.method.sensitivity.probabilistic.simulation import drawn_numbers
-from nextbest.method.sensitivity.results import OpeningResult, Testing
-from nextbest.method.sensitivity.subject import Subject, Subjects
-from nextbest.method.strategies.leaves import (
+from nextbest.method.sensitivity.plans.leaves import (
     Leaf,
     concluded_from,
     found_by,
@@ -24,8 +21,11 @@ from nextbest.method.strategies.leaves import (
     leaves_of,
     request_after,
 )
-from nextbest.method.strategies.outcomes import LeafValuation, Valued, expectation, spans
-from nextbest.method.strategies.prices import Prices
+from nextbest.method.sensitivity.plans.outcomes import LeafValuation, Valued, expectation, spans
+from nextbest.method.sensitivity.plans.prices import Prices
+from nextbest.method.sensitivity.probabilistic.simulation import drawn_numbers
+from nextbest.method.sensitivity.results import OpeningResult, Testing
+from nextbest.method.sensitivity.subject import Subject, Subjects
 from nextbest.model.declared.validation import GoldCase
 from nextbest.model.errors import TooLarge
 from nextbest.model.tables import Floats

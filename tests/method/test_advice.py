@@ -8,7 +8,7 @@ from nextbest.inference.circuit.building import networks
 from nextbest.method.check import run_steps
 from nextbest.method.report import render
 from nextbest.method.sensitivity.analysis import analyse
-from nextbest.method.strategies import advice
+from nextbest.method.sensitivity.plans import advice
 from nextbest.model.declared.validation import GoldCase
 from tests.method.drafts import kb_of
 

@@ -89,6 +89,43 @@ def test_notes_and_shared_costs_are_in_labels_and_the_checklist_keeps_names():
     assert "Prices without a source: urea and clinic_visit." in run_steps(kb_of(source)).model_dump_json()
 
 
+def test_failures_are_in_labels_and_the_checklist_keeps_names():
+    source = ulcer(
+        influences="[{cause: care, effect: course, sign: '-'}]",
+        rules="{too_old: {when: age > 200, alert: Old.}, red_flag: {when: age > 10, alert: 'Look {}'}}",
+        preferences="{rather_bleed: {prefer: {course: bleed}, over: {course: healed}}}",
+        judgements="{mostly_old: {event: {age: old}, probability: 0.9}}",
+        validation="""cases:
+          A: {expect: {treatment: treat, next: none, alerts: [red_flag], probability: {ulcer: [0.9, 1]}}}
+          B: {findings: {age: 20}, expect: {diagnosis: {course: bleed, breath: positive}}}
+          C: {findings: {age: 200}, expect: {diagnosis: ulcer}}
+          D: {expect: {diagnosis: ulcer}}
+          E: {findings: {ulcer: {no: 1, yes: 2.05}}, expect: {treatment: treat}}""",
+    )
+    for name, node in (source["variables"] | source["decisions"] | source["tests"]).items():
+        node["label"] = name.upper()
+        if states := node.get("states") or node.get("options"):
+            node["labels"] = {state: state.upper() for state in states}
+    text, checklist = Page(source).text, run_steps(kb_of(source)).model_dump_json()
+    for labels, names in {
+        "“CARE” on “COURSE” is declared negative": "care on course is declared '-'",
+        "the chance that “COURSE” is “HEALED” rises": "P(course is healed) rises",
+        "from “WAIT” to “TREAT”, when “ULCER” is “YES”.": "from wait to treat, when ulcer is yes.",
+        "A rule can never fire": "The rule 'too_old' can never fire",
+        "the preference “Rather bleed”": "the preference 'rather_bleed'",
+        "the judgement “Mostly old”": "the judgement 'mostly_old'",
+        "A: The treatment is “WAIT”, not “TREAT”.": "A: The treatment is wait, not treat.",
+        "The next test is “UREA”, not none.": "The next test is urea, not none.",
+        "The alerts are none, not “Look {}”.": "The alerts are none, not red_flag.",
+        "The chance that “ULCER” is “YES” is 0.18": "P(ulcer = yes) is 0.18",
+        "state of “BREATH” is “NEGATIVE”": "state of breath is negative",
+        "It is refused: AGE": "It is refused: age",
+        "The probability of “ULCER” is only": "The probability of ulcer is only",
+        "“TREAT” is best in only": "treat is best in only",
+    }.items():
+        assert (labels in text, names in text, names in checklist) == (True, False, True), labels
+
+
 def test_a_case_that_is_an_emergency_says_so_before_its_routine_advice():
     rule = {"when": "breath == 'positive'", "alert": "Call for help.", "urgency": "emergency"}
     text = Page(ulcer(rules={"flag": rule})).text

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Mapping
 from itertools import count, pairwise
 from math import inf
 
+from nextbest.answer.conditions import in_words
 from nextbest.method.events import Events
+from nextbest.method.labels import named, worded
 from nextbest.model.errors import TooLarge
 from nextbest.model.expressions.expression import Condition
 from nextbest.model.kb import Model
@@ -28,7 +30,10 @@ def never_firing(model: Model) -> Iterator[str]:
         if any(model.parameters[parameter].adjustable for parameter in rule.when.parameters):
             continue
         if reason := _reason(model, events, rule.when):
-            yield f"The rule {quote(name)} can never fire: {reason} `{rule.when.text}` true."
+            when = named(f"`{rule.when.text}` true", f"it true that {in_words(rule.when.text, model)}")
+            yield worded(
+                "{} can never fire: {} {}.", named(f"The rule {quote(name)}", "A rule"), reason, when
+            )
 
 
 def _reason(model: Model, events: Events, when: Condition) -> str:

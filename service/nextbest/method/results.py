@@ -3,8 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, computed_field
+from pydantic import BaseModel, ConfigDict, SkipValidation, computed_field
 from pydantic.alias_generators import to_camel
+
+from nextbest.method.labels import worded
+
+Entries = tuple[SkipValidation[str], ...]
+"""Sentences. Validation would make a plain string of a `Named` one, and lose its labels."""
 
 
 class MethodResult(BaseModel):
@@ -20,7 +25,7 @@ class Verdict(MethodResult):
     """A result that passes unless it has failures, each a sentence."""
 
     name: str
-    failures: tuple[str, ...] = ()
+    failures: Entries = ()
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -34,4 +39,4 @@ class Verdict(MethodResult):
 
 def failures_of(verdicts: Iterable[Verdict]) -> tuple[str, ...]:
     """Their failures, each after the title of the one that has it."""
-    return tuple(f"{each.title}: {failure}" for each in verdicts for failure in each.failures)
+    return tuple(worded("{}: {}", each.title, failure) for each in verdicts for failure in each.failures)

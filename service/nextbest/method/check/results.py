@@ -2,23 +2,13 @@
 
 from typing import Literal
 
-from pydantic import SkipValidation, computed_field
+from pydantic import computed_field
 
-from nextbest.method.results import MethodResult
+from nextbest.method.results import Entries, MethodResult
 from nextbest.method.sensitivity.results import SensitivityResult
 from nextbest.method.validate.results import ValidationResult
 
 Status = Literal["passed", "failed", "to do"]
-
-
-class Named(str):
-    """An entry that lists parts of a KB by their names, as the knowledge engineer would search for them."""
-
-    in_labels: str
-    """The same for a reader who has never seen the KB's files."""
-
-
-Entries = tuple[SkipValidation[str], ...]  # Validation would make a plain string of a `Named`.
 
 
 class StepResult(MethodResult):

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from nextbest.knowledge_base import KnowledgeBase
 from nextbest.method import consistency
-from nextbest.method.check.results import Named, StepResult
+from nextbest.method.check.results import StepResult
 from nextbest.method.dominance import contradiction
 from nextbest.method.firing import never_firing
 from nextbest.method.fit import EmptyRow, fit
-from nextbest.method.labels import entry_label
+from nextbest.method.labels import entry_label, joined, quoted, worded
 from nextbest.method.procedures import split_procedures
 from nextbest.method.progress import Progress
 from nextbest.method.provenance import Kind, sourced, unsourced
@@ -44,10 +45,9 @@ def _named(heading: str, names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _labelled(names: Sequence[str], labels: Sequence[str], before: str, after: str) -> tuple[str, ...]:
-    """As `_named`, with labels for the report. They are quoted, since a label may hold a comma."""
-    entry = Named(f"{before}{some(names, _NAMED)}{after}")
-    entry.in_labels = f"{before}{some([f'“{label}”' for label in labels], _NAMED)}{after}"
-    return (entry,) if names else ()
+    """As `_named`, with labels for the report."""
+    listed = joined(map(quoted, names, labels), partial(some, most=_NAMED))
+    return (worded("{}{}{}", before, listed, after),) if names else ()
 
 
 def _parts(model: Model, heading: str, names: Sequence[str], *sections: str) -> tuple[str, ...]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from nextbest.method.consistency import beliefs, preferences
 from nextbest.method.events import Events
+from nextbest.method.labels import Vocabulary, joined, worded
 from nextbest.model.kb import Model
-from nextbest.model.names import listing, quote
 
 
 def faults(model: Model) -> Iterator[str]:
@@ -15,17 +15,19 @@ def faults(model: Model) -> Iterator[str]:
     """
     if against := list(preferences.contradicted(model)):
         for names in preferences.conflicting(model.preferences):
-            yield f"No utility function satisfies {_together('preference', names)}."
+            yield worded("No utility function satisfies {}.", _together(model, "preference", names))
         yield from against if model.utilities else ()
     events = Events(model, (name for stated in model.judgements.values() for name in stated.scope))
     if against := list(beliefs.contradicted(model, events.probability)):
         try:
             for names in beliefs.conflicting(model):
-                yield f"No probability distribution satisfies {_together('judgement', names)}."
+                yield worded(
+                    "No probability distribution satisfies {}.", _together(model, "judgement", names)
+                )
         finally:
             yield from against
 
 
-def _together(noun: str, names: tuple[str, ...]) -> str:
-    quoted = listing(map(quote, names))
-    return f"the {noun} {quoted}" if len(names) == 1 else f"the {noun}s {quoted} together"
+def _together(model: Model, noun: str, names: tuple[str, ...]) -> str:
+    listed = joined(map(Vocabulary(model).statement, names))
+    return worded("the {} {}" if len(names) == 1 else "the {}s {} together", noun, listed)

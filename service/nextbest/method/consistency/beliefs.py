@@ -11,10 +11,10 @@ from math import prod
 
 from nextbest.inference.conflict import Names
 from nextbest.method.consistency.conflicts import Constraint, conflicts, feasible
+from nextbest.method.labels import Vocabulary, worded
 from nextbest.model.declared.judgements import Event, Judgement
 from nextbest.model.errors import TooLarge
 from nextbest.model.kb import Model
-from nextbest.model.names import quote
 
 MAX_CELLS = 50_000
 _EQUAL = 0.005
@@ -123,7 +123,9 @@ def contradicted(model: Model, probability: Callable[[Event], float]) -> Iterato
     """A sentence for each judgement that the model goes against. `probability` is the model's."""
     for name, judgement in model.judgements.items():
         if fault := _fault(judgement, probability):
-            yield f"The model contradicts the judgement {quote(name)}: {fault}."
+            yield worded(
+                "The model contradicts the judgement {}: {}.", Vocabulary(model).statement(name), fault
+            )
 
 
 def _fault(judgement: Judgement, probability: Callable[[Event], float]) -> str:

@@ -6,9 +6,9 @@ from math import fsum
 
 from nextbest.inference.conflict import Names
 from nextbest.method.consistency.conflicts import Constraint, conflicts, feasible
+from nextbest.method.labels import Vocabulary, worded
 from nextbest.model.declared.judgements import Preference
 from nextbest.model.kb import Model
-from nextbest.model.names import quote
 
 _INDIFFERENCE = 0.005
 """Lotteries are equal when they differ by no more than half a percent of what is at stake."""
@@ -47,10 +47,13 @@ def contradicted(model: Model) -> Iterator[str]:
         else:
             holds = first - second > noise
         if not holds:
-            yield (
-                f"The model contradicts the preference {quote(name)}: it gives the "
-                f"{'first' if preference.indifferent else 'preferred'} lottery an expected utility of "
-                f"{first:.6g}, and the other {second:.6g}."
+            yield worded(
+                "The model contradicts the preference {}: it gives the {} lottery an expected utility of "
+                "{:.6g}, and the other {:.6g}.",
+                Vocabulary(model).statement(name),
+                "first" if preference.indifferent else "preferred",
+                first,
+                second,
             )
 
 

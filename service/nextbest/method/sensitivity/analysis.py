@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from nextbest.knowledge_base import KnowledgeBase
+from nextbest.method.labels import Vocabulary, worded
 from nextbest.method.progress import Progress, silent
 from nextbest.method.sensitivity.contest import Contest, contest
 from nextbest.method.sensitivity.excerpt import analyse_excerpts, is_vast
@@ -61,7 +62,8 @@ def analyse(
         try:
             if subject := subjects.of(case):
                 examine = partial(examine_testing, kb, subjects, subject, case, draws, seed)
-                result = _with_testing(_analyse_case(result, subject, draws, seed, listed), examine, case)
+                result = _analyse_case(result, subject, draws, seed, listed)
+                result = _with_testing(result, examine, case, Vocabulary(model))
             results.append(result)
         except NextbestError as error:
             results.append(result.refused(error))
@@ -102,7 +104,7 @@ def check_draws(model: Model, draws: int, seed: int) -> None:
 
 
 def _with_testing(
-    result: CaseSensitivity, examine: Callable[[], Testing | None], case: GoldCase
+    result: CaseSensitivity, examine: Callable[[], Testing | None], case: GoldCase, words: Vocabulary
 ) -> CaseSensitivity:
     try:
         testing = examine()
@@ -110,8 +112,9 @@ def _with_testing(
         return result.model_copy(update={"notes": (f"The advice on testing was not examined. {error}",)})
     judged, failures = case.expect.next is not None, result.failures
     if testing and judged and testing.holds < LEAST_HOLD and not case.close_call:
-        advice = f"to do {testing.next}" if testing.next else "to stop testing"
-        failures += (f"The advice {advice} holds in under {LEAST_HOLD:.0%} of the draws: {testing.summary}.",)
+        advice = worded("to do {}", words.test(testing.next)) if testing.next else "to stop testing"
+        shaky = "The advice {} holds in under {:.0%} of the draws: {}."
+        failures += (worded(shaky, advice, LEAST_HOLD, testing.summary),)
     return result.model_copy(update={"testing": testing, "expects_next": judged, "failures": failures})
 
 
@@ -134,11 +137,7 @@ def _analyse_case(
         )
     wins, research, left_out = simulate(subject, case, draws, seed)
     holds = wins[case.best]
-    shaky = holds < LEAST_HOLD and not blank.close_call
-    won = f"{round(holds * (draws - left_out)):,} of {draws - left_out:,} draws"
-    failure = f"{choice.options[case.best]} is best in only {won}, which is under {LEAST_HOLD:.0%}."
-    if subject.numbers.by_default.any():
-        failure += " Numbers that state no `samples` or `range` were drawn from default ranges."
+    shaky = () if blank.close_call else _shaky(subject, choice.options[case.best], holds, draws - left_out)
     return blank.model_copy(
         update=fields
         | {
@@ -148,9 +147,22 @@ def _analyse_case(
             "wins": {option: wins[at] for option, at in allowed.items()},
             "research": research,
             "draws_left_out": left_out,
-            "failures": (*([failure] if shaky else ()), *_out_of_range(subject, left_out, draws, seed)),
+            "failures": (*shaky, *_out_of_range(subject, left_out, draws, seed)),
         }
     )
+
+
+def _shaky(subject: Subject, best: str, holds: float, draws: int) -> Iterator[str]:
+    if holds < LEAST_HOLD:
+        defaults = " Numbers that state no `samples` or `range` were drawn from default ranges."
+        yield worded(
+            "{} is best in only {:,} of {:,} draws, which is under {:.0%}.{}",
+            Vocabulary(subject.numbers.model).state(subject.name, best),
+            round(holds * draws),
+            draws,
+            LEAST_HOLD,
+            defaults if subject.numbers.by_default.any() else "",
+        )
 
 
 def _out_of_range(subject: Subject, left_out: int, draws: int, seed: int) -> Iterator[str]:

@@ -8,6 +8,7 @@ probabilities take the place of expected utilities.
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
+from nextbest.method.labels import refusal
 from nextbest.method.results import MethodResult, Verdict, failures_of
 from nextbest.model.kb import Model
 from nextbest.model.names import counted
@@ -155,7 +156,7 @@ class CaseSensitivity(Verdict):
 
     def refused(self, error: Exception) -> "CaseSensitivity":
         """Itself, failed because its request is refused."""
-        return self.model_copy(update={"failures": (f"It is refused: {error}",), "holds": 0.0})
+        return self.model_copy(update={"failures": (refusal(error),), "holds": 0.0})
 
     @property
     def firmness(self) -> float:

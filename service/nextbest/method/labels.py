@@ -82,7 +82,8 @@ class Vocabulary:
 
     def alert(self, rule: str) -> str:
         """A rule, known by the alert that it raises."""
-        return quoted(rule, self._model.rules[rule].alert or rule) if rule in self._model.rules else rule
+        rules = self._model.rules
+        return quoted(rule, rules[rule].alert.removesuffix(".") or rule) if rule in rules else rule
 
     def statement(self, name: str) -> str:
         """A stated preference or judgement."""

@@ -50,8 +50,14 @@ def diagram(model: Model) -> DiagramSvg:
     fits = len(parents) <= MAX_NODES and sum(map(len, parents.values())) <= MAX_ARCS
     shown = list(parents) if fits else _excerpt(model, parents)
     dot = "\n".join(_statements(model, parents, {node: number for number, node in enumerate(shown)}))
-    layouts = (_laid_out(dot, direction, len(parents) - len(shown)) for direction in ("TB", "LR"))
-    return min(layouts, key=lambda layout: max(1, layout.width / _PAGE[0], layout.height / _PAGE[1]))
+    down = _laid_out(dot, "TB", len(parents) - len(shown))
+    if _overflow(down) <= 1:
+        return down
+    return min(down, _laid_out(dot, "LR", down.left_out), key=_overflow)
+
+
+def _overflow(layout: DiagramSvg) -> float:
+    return max(layout.width / _PAGE[0], layout.height / _PAGE[1])
 
 
 def _laid_out(dot: str, direction: str, left_out: int) -> DiagramSvg:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from nextbest.inference.parametric import Parametric, ParametricDecision
+from nextbest.inference.parametric import Parametric, ParametricDecision, blocks_at
 from nextbest.intake.numbers import for_request
 from nextbest.intake.request import Question, Section, read_question
 from nextbest.knowledge_base import KnowledgeBase
@@ -45,12 +45,11 @@ class Subjects:
         self._kb = kb
         self._parametric = Parametric(kb.model)
         self._calling: dict[str, Parametric] = {}
-        self._parameters_of = lru_cache(4)(_parameters)
         self._known: LRUCache[object, tuple[Numbers, CaseParameters]] = LRUCache(8)
 
     def stated(self) -> tuple[Numbers, CaseParameters]:
         """The KB's numbers, for a patient of whom nothing is known."""
-        return self._numbers(self._parameters_of(self._parametric, (), None), {})
+        return self._numbers(_parameters(self._kb.model, (), None), {})
 
     def of(self, case: GoldCase) -> Subject | None:
         """None where there is neither an open decision nor a diagnosis."""
@@ -89,7 +88,9 @@ class Subjects:
         )
 
     def _parameters(self, parametric: Parametric, question: Question) -> Parameters:
-        return self._parameters_of(parametric, tuple(question.parameters.items()), question.cost_per_utility)
+        model, rate = parametric.model, question.cost_per_utility
+        usual = rate == model.scale.cost_per_utility and ("scale", "") not in model.recipes
+        return _parameters(model, tuple(question.parameters.items()), None if usual else rate)
 
     def _numbers(
         self, parameters: Parameters, values: Mapping[str, Value], weights: Collection[str] = ()
@@ -110,18 +111,17 @@ class Subjects:
         return self._known[key]
 
 
-def _parameters(
-    parametric: Parametric, given: tuple[tuple[str, float], ...], rate: float | None
-) -> Parameters:
+@lru_cache(4)  # Drawing models is slow, and a report's step 6 and its frontier make the same draws.
+def _parameters(stated: Model, given: tuple[tuple[str, float], ...], rate: float | None) -> Parameters:
     """What a case sets for itself is certain."""
-    model = for_request(parametric.model, given, rate)
+    model = for_request(stated, given, rate)
     certain = {
         name: replace(model.parameters[name], counts=None, interval=None, distribution=None)
         for name, _ in given
     }
     recipes = {key: recipe for key, recipe in model.recipes.items() if rate is None or key[0] != "scale"}
     return Parameters(
-        replace(model, parameters={**model.parameters, **certain}, recipes=recipes), parametric.blocks
+        replace(model, parameters={**model.parameters, **certain}, recipes=recipes), blocks_at(stated, {})
     )
 
 

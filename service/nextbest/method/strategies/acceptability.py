@@ -33,8 +33,7 @@ def acceptability(
     seed: int,
 ) -> tuple[Curve | None, dict[WholeStrategy, tuple[float, ...]]]:
     """The curve, and each strategy's share of wins at each rate. None if there is nothing to draw."""
-    subjects = Subjects(kb)
-    if not draws or len(strategies) < 2 or (subject := subjects.of(case)) is None:
+    if not draws or len(strategies) < 2 or (subject := (subjects := Subjects(kb)).of(case)) is None:
         return None, {}
     numbers = subject.numbers
     held = tuple(

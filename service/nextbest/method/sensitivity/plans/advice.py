@@ -149,10 +149,7 @@ def _stopping(
 
         def best(thetas: Floats) -> Valued:
             utilities, likelihoods = outcomes.under(thetas)
-            # With no option allowed, the planner too takes the lowest utility.
-            return Valued(
-                np.where(free, utilities, utilities.min(axis=2, keepdims=True)).max(axis=2), likelihoods
-            )
+            return Valued(_best_free(utilities, free), likelihoods)
 
         return best, outcomes.work
     calls = [subjects.call(variable, case, supposed) for variable in goal.uncertain]
@@ -168,6 +165,16 @@ def _stopping(
         return Valued(np.asarray(bits), likelihoods)
 
     return certainty, sum(outcomes.work for outcomes in each)
+
+
+def _best_free(utilities: Floats, free: Array) -> Floats:
+    """[vector, leaf]: the best option that is `free[leaf]`. With none, the planner too takes the lowest."""
+    best = np.full(utilities.shape[:2], -np.inf)
+    for option, leaves in enumerate(free.T):  # Several times quicker than `max` along so short an axis.
+        np.maximum(best, utilities[:, :, option], out=best, where=leaves)
+    barred = ~free.any(axis=1)
+    best[:, barred] = utilities[:, barred].min(axis=2)
+    return best
 
 
 def _summary(candidates: Sequence[Candidate], values: Floats, workup: Workup, prices: Prices) -> Testing:

@@ -43,8 +43,16 @@ class LeafValuation:
             self._stated = self._choice.after(self._events, self._theta[None], self._allowed)[1]
         utilities, logs = self._choice.after(self._events, thetas, self._allowed)
         with np.errstate(invalid="ignore"):  # A rule may set what cannot be. That leaf then has no weight.
-            likelihoods = np.nan_to_num(logs - self._stated, nan=-np.inf, neginf=-np.inf)
-        return Valued(np.nan_to_num(utilities)[:, self._rows], likelihoods[:, self._rows])
+            logs -= self._stated
+        valued = Valued(_mended(utilities, 0), _mended(logs, -np.inf))
+        if len(self._events) == len(self._rows):
+            return valued
+        return Valued(*(each.take(self._rows, axis=1) for each in valued))
+
+
+def _mended(values: Floats, nan: float) -> Floats:
+    """With `nan` in place of each NaN. Few arrays have any, and to look costs far less than to replace."""
+    return values if np.isfinite(values).all() else np.nan_to_num(values, nan=nan, neginf=-np.inf)
 
 
 def spans(counts: Iterable[int]) -> list[slice]:

@@ -1,7 +1,7 @@
 """Variants of one case on the tree: a belief for each."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import exp, inf
+from math import inf
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -61,13 +61,11 @@ class TreeBatch:
         return out
 
     def probabilities(self, events: Sequence[Event]) -> Floats:
-        rows = [
-            [exp(b.plus(event).log_evidence - b.log_evidence) for event in events] for b in self._beliefs()
-        ]
+        rows = [[belief.plus(event).chance_given(belief) for event in events] for belief in self._beliefs()]
         return np.array(rows).reshape(len(self._rows), len(events))
 
     def split(self, hypothesis: Hypothesis) -> Split:
-        utilities, base = self._payoffs.utilities, self._root.belief.log_evidence
+        utilities = self._payoffs.utilities
         true = np.arange(len(utilities)) == hypothesis.position
         chances, worths = np.empty((len(self._rows), 2)), np.empty((len(self._rows), 2, utilities.shape[1]))
         for at, (belief, added) in enumerate(self._rows):
@@ -76,6 +74,6 @@ class TreeBatch:
                 joint = belief.with_finding(name)[state]
             else:
                 joint = (belief := belief.plus(added)).posterior
-            sides = np.array([~true, true]) * joint * exp(belief.log_evidence - base)
+            sides = np.array([~true, true]) * joint * belief.chance_given(self._root.belief)
             chances[at], worths[at] = sides.sum(axis=1), sides @ utilities
         return Split(chances, worths)

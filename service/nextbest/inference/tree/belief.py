@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
-from math import inf, log
+from math import exp, inf, log
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Belief:
         self.posterior: Floats = posteriors[0]
         """[disease]"""
         self.log_evidence = float(logs[0])
+        self._with_finding: dict[str, Floats] = {}
 
     @classmethod
     def of(cls, forest: Forest, findings: Findings) -> "Belief":
@@ -40,6 +41,10 @@ class Belief:
             likelihoods[forest.span(name)], noted[forest.nodes[name]] = given / given.max(), True
         _observe(forest, likelihoods, noted, findings.hard)
         return cls(forest, likelihoods, noted)
+
+    def chance_given(self, fewer: "Belief") -> float:
+        """The probability of the findings that this belief has beyond those of `fewer`."""
+        return exp(self.log_evidence - fewer.log_evidence)
 
     def plus(self, states: Mapping[str, int]) -> "Belief":
         """With these findings too."""
@@ -109,10 +114,6 @@ class Belief:
         if name not in self._with_finding:
             self._with_finding[name] = self.joint([name]).T * self.posterior
         return self._with_finding[name]
-
-    @cached_property
-    def _with_finding(self) -> dict[str, Floats]:
-        return {}
 
     def joint(self, names: Sequence[str]) -> Floats:
         """[disease, joint state]: the chances of these findings' states, the last changing fastest.

@@ -10,7 +10,6 @@ from functools import partial
 from math import log
 
 import numpy as np
-from scipy.special import logsumexp
 
 from nextbest.engine.jit import Array, Ints, brief_kernel
 from nextbest.inference.interface import Estimate
@@ -40,6 +39,8 @@ class Answers:
     """A seeded sample of some findings' joint states. Immutable."""
 
     def __init__(self, forest: Forest, names: Sequence[str], lead: int) -> None:
+        from scipy.special import logsumexp  # Slow to import, and every command imports this module.
+
         nodes = [forest.nodes[name] for name in names]
         tables = [forest.dense(forest.arrays.rows, node) for node in nodes]
         absent = forest.arrays.absent[nodes].tolist()

@@ -80,7 +80,7 @@ class Forest:
 
     def dense(self, rows: Floats, node: int) -> Floats:
         """[disease, state] of one finding, from `rows` laid out as those of `Arrays`."""
-        _, _, _, cells, entries, diseases, _, _ = self.arrays
+        cells, entries, diseases = self.arrays.cells, self.arrays.entries, self.arrays.diseases
         own = rows[entries[node] : entries[node + 1]].reshape(-1, self.width(node))
         return Listing(diseases[cells[node] : cells[node + 1] - 1], own[:-1], own[-1]).dense(len(self.prior))
 

@@ -137,10 +137,8 @@ def _send(
     messages.speaking[lead] += int(speaks) - int(messages.spoke[node])
     messages.spoke[node] = speaks
     start, theirs = messages.offset[lead], tree.cells[lead + 1] - tree.cells[lead]
-    received, zeros = (
-        messages.received[start : start + theirs + 1],
-        messages.zeros[start : start + theirs + 1],
-    )
+    received = messages.received[start : start + theirs + 1]
+    zeros = messages.zeros[start : start + theirs + 1]
     # Every cell of the lead hears the default's change, and then the others hear how theirs differs.
     usual, usual_zeros = _change(sent[count - 1], fresh[count - 1])
     for cell in range(theirs):
@@ -170,11 +168,9 @@ def _change(old: float, new: float) -> tuple[float, int]:
 def _compose(
     tree: Arrays, messages: Messages, node: int, likelihoods: Floats, noted: bool, out: Floats
 ) -> None:
-    count, heard, absent = (
-        tree.cells[node + 1] - tree.cells[node],
-        _heard(tree, messages, node),
-        tree.absent[node],
-    )
+    """Write the node's message to `out`: for each of its cells, and last for where its lead is absent."""
+    count, absent = tree.cells[node + 1] - tree.cells[node], tree.absent[node]
+    heard = _heard(tree, messages, node)
     first, width = tree.states[node], tree.states[node + 1] - tree.states[node]
     rows, weights = tree.rows[tree.entries[node] : tree.entries[node + 1]], likelihoods[first : first + width]
     denied = out[count] = heard[count] + (np.log(weights[absent]) if noted else 0.0)

@@ -71,14 +71,7 @@ def sum_states(tree: Arrays, rows: Floats, weights: Floats, wanted: Array, entro
             _add_listed(tree, tally, node, own, sums)
             if leading[node]:
                 listed = np.arange(tree.cells[node], tree.cells[node + 1] - 1)
-                _add(
-                    tally.total[node],
-                    tally,
-                    tree.diseases[tree.cells[node] :][: len(listed)],
-                    listed,
-                    1.0,
-                    1.0,
-                )
+                _add(tally.total[node], tally, tree.diseases[listed], listed, 1.0, 1.0)
             _finish_absent(tree, rows, tally, node, sums)
     return sums
 
@@ -138,10 +131,8 @@ def _sum_unlisted(tree: Arrays, tally: _Tally, node: int, default: float) -> Flo
     rest: Floats = tally.total[lead].copy()
     _add(rest, tally, tree.diseases[own], tree.above[own], -1.0, default)
     if rest[0] < _CANCELS * tally.total[lead, 0]:
-        rest, others = (
-            tally.unlisted[lead].copy(),
-            np.ones(tree.cells[lead + 1] - tree.cells[lead] - 1, np.bool_),
-        )
+        rest = tally.unlisted[lead].copy()
+        others = np.ones(tree.cells[lead + 1] - tree.cells[lead] - 1, np.bool_)
         for cell in tree.above[own]:
             others[cell - tree.cells[lead]] = False
         cells = np.flatnonzero(others) + tree.cells[lead]
@@ -219,15 +210,9 @@ def absence(tree: Arrays, rows: Floats, node: int) -> Floats:
     """[disease]: the chance that the finding is absent, as a sum in which nothing cancels."""
     out, listed = np.zeros(tree.cells[1] - 1), np.empty(tree.cells[1])
     while node:
-        first, count, absent = (
-            tree.cells[node],
-            tree.cells[node + 1] - tree.cells[node] - 1,
-            tree.absent[node],
-        )
-        own, width = (
-            rows[tree.entries[node] : tree.entries[node + 1]],
-            tree.states[node + 1] - tree.states[node],
-        )
+        first, absent = tree.cells[node], tree.absent[node]
+        count, width = tree.cells[node + 1] - first - 1, tree.states[node + 1] - tree.states[node]
+        own = rows[tree.entries[node] : tree.entries[node + 1]]
         for at in range(count):
             present = 0.0
             for state in range(width):

@@ -1,9 +1,9 @@
-"""One case on the tree."""
+"""The `Inference` of one case, for a model that is a tree of findings."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import filterfalse
-from math import exp, fsum, inf, log, prod
+from math import fsum, inf, log, prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -55,10 +55,8 @@ class TreeInference:
         return self._solver.read(self.belief, self.case, variables)
 
     def withdrawn(self, hypotheses: Sequence[Hypothesis]) -> Floats:
-        positions, parts = (
-            [hypothesis.position for hypothesis in hypotheses],
-            [np.empty((0, 1 + len(hypotheses)))],
-        )
+        positions = [hypothesis.position for hypothesis in hypotheses]
+        parts = [np.empty((0, 1 + len(hypotheses)))]
         for posteriors, logs in self.belief.without(self._groups(self.observed)):
             ratios = np.exp(np.minimum(logs - self.belief.log_evidence, log(LARGEST)))
             parts.append(np.column_stack([ratios, posteriors[:, positions]]))
@@ -152,9 +150,7 @@ class TreeInference:
         for row, likelihoods in enumerate(permitted):
             check_alive(self.alive)
             belief = self.belief.weighed(*places, likelihoods)
-            joint[row] = self._solver.marginals_of(belief, wanted) * exp(
-                belief.log_evidence - self.belief.log_evidence
-            )
+            joint[row] = self._solver.marginals_of(belief, wanted) * belief.chance_given(self.belief)
         return joint
 
     def pass_work(self) -> int:
@@ -162,7 +158,7 @@ class TreeInference:
 
     def foresight_work(self) -> int:
         catalogue, arrays = self.catalogue, self._forest.arrays
-        dense = sum(int(np.diff(catalogue.starts[at : at + 2])[0]) for at in self._offer.panels)
+        dense = sum(int(catalogue.starts[at + 1] - catalogue.starts[at]) for at in self._offer.panels)
         cells = len(arrays.diseases) + int(arrays.states[-1]) + dense * len(self._forest.prior)
         each = _NUMBER_WORK * (1 + len(self.goal.options)) + _ENTROPY_WORK * bool(self.goal.uncertain)
         work = _CALL_WORK * (1 + len(self._offer.panels)) + cells * each
@@ -186,6 +182,4 @@ class TreeInference:
     def _with_event(self, names: Sequence[str], event: Event) -> Floats:
         """[joint state]: the chance of it and of the event."""
         belief = self.belief.plus(event)
-        return np.asarray(
-            belief.posterior @ belief.joint(names) * exp(belief.log_evidence - self.belief.log_evidence)
-        )
+        return np.asarray(belief.posterior @ belief.joint(names) * belief.chance_given(self.belief))

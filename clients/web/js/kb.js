@@ -184,6 +184,19 @@ export class Kb {
     });
   }
 
+  /** The same without what `findings` hold for certain: a band must not replace a number that was typed. */
+  newlyRevealed(test, states, findings) {
+    const open = ([name]) => !findings.has(name) || isUncertain(findings.get(name));
+    return this.revealed(test, states).filter(open);
+  }
+
+  /** The unit that the bands of a test's one result are in, as a caption. */
+  unitCaption(test) {
+    const entries = this.entries(test);
+    const unit = entries.length === 1 && this.inputs.get(entries[0]).unit;
+    return unit && `in ${unit}`;
+  }
+
   /** What a test's one result is of, where the test's own label does not say: "Urea" shows "Renal failure". */
   subject(test) {
     const entries = this.entries(test);

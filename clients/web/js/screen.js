@@ -97,6 +97,8 @@ export class Screen {
 
   #clear() {
     for (const id of [...Object.keys(ANSWER_VIEWS), ...OTHER_PARTS]) paint(byId(id));
+    // A health record under review would be entered for an encounter that is no longer on the page.
+    document.querySelector("dialog")?.close();
   }
 
   /** A screen reader announces an alert each time that it is drawn, so draw only changes. */

@@ -42,8 +42,8 @@ function nest(lines) {
 
 /** The whole plan, a branch for each result. Where the answer's drawing ends, opening a branch asks again. */
 export function wholePlan(context) {
-  const { plan } = context.answer.workup;
-  return h("div.plan", step(context, plan), branches(context, plan, context.answer.request.findings, "plan"));
+  const { workup, findings } = context.answer;
+  return h("div.plan", step(context, workup.plan), branches(context, workup.plan, findings, "plan"));
 }
 
 function branches(context, node, findings, path) {
@@ -58,12 +58,14 @@ function branches(context, node, findings, path) {
     );
     if (isEmergency(then) || (!then.test && !then.unfinished)) return h("li", line);
     const key = `${path} ${node.test} ${states}`;
-    const known = { ...Object.fromEntries(kb.revealed(node.test, states)), ...findings };
+    const known = new Map([...findings, ...kb.newlyRevealed(node.test, states, findings)]);
     const rest = () => (then.unfinished ? further(context, known, key) : branches(context, then, known, key));
     return h("li", disclosure(key, false, line, rest));
   };
+  const unit = kb.unitCaption(node.test);
   return h(
     "div.branches",
+    unit && h("p.hint", `Results ${unit}`),
     firstFew(`${path} more`, node.branches, BRANCHES_SHOWN, (b) => h("ul", one(b))),
   );
 }
@@ -72,7 +74,8 @@ function further(context, findings, path) {
   const place = h("div", h("p.hint", "Planning…"));
   const ask = async () => {
     try {
-      const { workup, kb } = await call("SuggestTests", { ...context.answer.request, findings });
+      const request = { ...context.answer.request, findings: Object.fromEntries(findings) };
+      const { workup, kb } = await call("SuggestTests", request);
       if (kb.digest !== context.kb.digest) return context.encounter.ask();
       await context.kb.learnFrom({ workup });
       paint(place, step(context, workup.plan), workup.next && branches(context, workup.plan, findings, path));
@@ -86,13 +89,10 @@ function further(context, findings, path) {
 
 function branch(kb, test, results, probability, then) {
   const subject = kb.subject(test);
-  const entries = kb.entries(test);
-  const unit = entries.length === 1 && /\d/.test(results) && kb.inputs.get(entries[0])?.unit;
   return h(
     "span.branch",
     subject && !results.startsWith(subject) && `${subject}: `,
     results.replaceAll("; or ", ";\nor "),
-    unit && !results.includes(unit) && `, in ${unit}`,
     " ",
     h("span.figure", `(${percent(probability)})`),
     " → ",

@@ -33,9 +33,7 @@ export function resultEntry(context, { test, results }, place, { chances = true 
 const withoutBands = (input) => ({ ...input, label: `${input.label}, exactly`, cuts: [], choices: [] });
 
 function buttons({ kb, encounter }, test, results, key, chances) {
-  // A panel must not overwrite a number that was typed with its band.
-  const enter = (states) =>
-    encounter.enter(kb.revealed(test, states).filter(([name]) => !encounter.findings.has(name)));
+  const enter = (states) => encounter.enter(kb.newlyRevealed(test, states, encounter.findings));
   const result = ({ states, probability }) =>
     button(
       ".result",
@@ -45,8 +43,7 @@ function buttons({ kb, encounter }, test, results, key, chances) {
       chances && h("span.figure", percent(probability)),
     );
   const subject = kb.subject(test);
-  const { unit } = kb.inputs.get(kb.entries(test)[0]);
-  const caption = [subject, kb.entries(test).length === 1 && unit && `in ${unit}`].filter(Boolean).join(", ");
+  const caption = [subject, kb.unitCaption(test)].filter(Boolean).join(", ");
   return [
     caption && h("p.caption", caption),
     h("div.results", { role: "group", "aria-label": subject || "Result" }, results.map(result)),

@@ -5,8 +5,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.clients.generated import atlas, wide
+from tests.method.commands import run_here
+from tests.registry import orchard
 from tests.serving import serving
-from tests.support import program, run_nextbest, write_kb
+from tests.support import program, write_kb
 
 KBS = Path(__file__).parent / "kbs"
 _QUIET = [
@@ -16,26 +19,25 @@ _QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Each of these would start a process, or build a page, that no test sees.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
+    "RenderDocument,BackForwardCache",
 ]
 
 
-def _atlas(folder):
-    """A KB with more findings than a description holds. Each is a sign of one of a hundred diseases."""
-    signs = range(2_100)
-    findings = [f"s{i},Sign {i},{'blue nails' if i == signs[-1] else ''}" for i in signs]
-    (folder / "findings.csv").write_text("\n".join(["finding,label,synonyms", *findings]))
-    profiles = [f"d{i % 100},s{i},0.5" for i in signs]
-    (folder / "profiles.csv").write_text("\n".join(["disease,finding,frequency", *profiles]))
-    profiled = {"file": "profiles.csv", "findings": "findings.csv"}
-    write_kb(folder, {"name": "atlas", "profiles": profiled, "questions": {"cost": 0.001}})
-    return folder
+@pytest.fixture(scope="session")
+def editable(tmp_path_factory):
+    """The folder of the server's store, and of the drafts that tests edit."""
+    return tmp_path_factory.mktemp("editable")
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    with serving(
-        "coronary", *sorted(KBS.glob("*.yaml")), _atlas(tmp_path_factory.mktemp("atlas"))
-    ) as running:
+def server(editable, tmp_path_factory):
+    fixed = "coronary", *sorted(KBS.glob("*.yaml")), atlas(tmp_path_factory.mktemp("atlas"))
+    drafts = [write_kb(editable, orchard.text(name=name), f"{name}.yaml") for name in ("plot", "grove")]
+    drafts.append(write_kb(editable, wide(0.5), "wide.yaml"))
+    (editable / "store").mkdir()
+    with serving(*fixed, *drafts, "--store", editable / "store") as running:
         yield running
 
 
@@ -43,26 +45,35 @@ def server(tmp_path_factory):
 def guarded(tmp_path_factory):
     """A server that wants a token, and a token for `rash` alone."""
     tokens = tmp_path_factory.mktemp("tokens") / "tokens.json"
-    token = run_nextbest("token", "ward", "--tokens", tokens, "--kb", "rash").stdout
+    token = run_here("token", "ward", "--tokens", tokens, "--kb", "rash").stdout
     with serving(KBS / "rash.yaml", KBS / "markup.yaml", "--tokens", tokens) as running:
         yield running, token
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
     """Not for longer than a module, since Playwright's event loop would get in the way of asyncio tests."""
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=_QUIET)
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=_QUIET).new_page()
 
 
 @pytest.fixture
-def page(browser):
-    """A fresh tab. A script's error, or a breach of the content security policy, fails the test."""
-    faults = []
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        tab = context.new_page()
+def page(tab):
+    """A blank tab. A script's error, or a breach of the content security policy, fails the test.
+
+    A new tab costs as much as most tests, so one is used again. The console stores nothing in it.
+    """
+    faults, listeners, listen = [], [], tab.on
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tab, "on", lambda *listener: (listeners.append(listener), listen(*listener)))
+        tab.set_viewport_size({"width": 1440, "height": 900})
         tab.on("pageerror", lambda error: faults.append(error.stack))
         tab.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         yield tab
+    for listener in listeners:
+        tab.remove_listener(*listener)
+    tab.goto("about:blank")
+    tab.unroute_all()
+    tab.emulate_media(media="null")
     assert not faults

@@ -1,9 +1,16 @@
 """What a user does in the console."""
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from tests.serving import eventually
+
+# Playwright's own waits look again only after 100 ms, then 250, then 500.
+_AWAIT_STATUS = """(wanted) => new Promise((resolve) => {
+  const look = () => document.body.dataset.status === wanted && resolve(wanted);
+  new MutationObserver(look).observe(document.body, { attributeFilter: ["data-status"] });
+  setTimeout(() => resolve(document.body.dataset.status), 30_000);
+  look();
+})"""
 
 
 def visit(page, server, kb):
@@ -12,7 +19,7 @@ def visit(page, server, kb):
 
 
 def settled(page, status="current"):
-    expect(page.locator("body")).to_have_attribute("data-status", status)
+    assert page.evaluate(_AWAIT_STATUS, status) == status
 
 
 def row(page, name):

@@ -92,3 +92,12 @@ def test_a_panels_readings_are_entered_together(page, server):
     expect(entered(page)).to_have_text(
         ["Angina on exercise: yes", "ST depression on exercise: 1.5 mm (1 to under 2 mm)", "Asthma: no"]
     )
+
+
+def test_a_panels_result_replaces_a_finding_that_was_uncertain(page, server):
+    visit(page, server, "rash")
+    row(page, "ring").get_by_role("button", name="as uncertain").click()
+    row(page, "ring").get_by_label("likelihood if yes").fill("1.1")
+    settled(page)
+    page.locator(".next").get_by_role("button", name="itch: yes; ring: yes").click()
+    expect(entered(page)).to_have_text(["itch: yes", "ring: yes"])

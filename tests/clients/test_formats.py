@@ -12,7 +12,8 @@ IN_JAVASCRIPT = {"percent": "percent", "of_thousand": "ofThousand", "amount": "a
 
 
 def in_console(page, server, function, values):
-    page.goto(server.http)
+    if not page.url.startswith(server.http):
+        page.goto(server.http)
     script = "async ([name, values]) => values.map((await import('./js/format.js'))[name])"
     return page.evaluate(script, [function, list(values)])
 

@@ -22,7 +22,7 @@ import nextbest_client
 from nextbest_client import AsyncClient, Client, Denied, InvalidRequest, KbChanged, NotFound, Tls, Unavailable
 from nextbest_client.v1 import consult_pb2
 from tests.serving import SERVICE, eventually, serving
-from tests.support import ROOT, program, write_kb
+from tests.support import ROOT, program
 
 RASH = Path(__file__).parent / "kbs" / "rash.yaml"
 FINDINGS = {
@@ -140,16 +140,13 @@ def test_a_consultation_sends_all_that_it_holds(client):
     assert without_id(visit.consult(lookahead=1)) == without_id(expected)
 
 
-def test_a_consultation_notices_an_edited_draft(tmp_path):
-    source = (ROOT / "kb" / "earthquake" / "kb.yaml").read_text()
-    draft = write_kb(tmp_path, source)
-    with serving(draft) as server, Client(server.grpc) as client:
-        visit = client.begin("earthquake")
-        digest = visit.consult().kb.digest
-        draft.write_text(source + "# edited\n")
-        eventually(lambda: client.describe_kb("earthquake").kb.digest != digest)
-        with pytest.raises(KbChanged):
-            visit.consult()
+def test_a_consultation_notices_an_edited_draft(client, editable):
+    visit, draft = client.begin("grove"), editable / "grove.yaml"
+    digest = visit.consult().kb.digest
+    draft.write_text(draft.read_text() + "# edited\n")
+    eventually(lambda: client.describe_kb("grove").kb.digest != digest)
+    with pytest.raises(KbChanged):
+        visit.consult()
 
 
 def test_tokens(guarded):

@@ -117,6 +117,16 @@ def test_a_typo_does_not_hold_back_an_alert(page, server, typo):
     expect(page.locator("#alerts")).to_be_empty()
 
 
+def test_a_typo_does_not_hold_back_an_alert_that_a_local_parameter_raises(page, server):
+    visit(page, server, "stones")
+    page.get_by_role("heading", name="Local prices and parameters").click()
+    page.get_by_label("Frail from age").fill("70")
+    type_into(page, "creatinine", "5o")
+    settled(page, "failed")
+    type_into(page, "age", "75")
+    expect(page.locator("#alerts")).to_contain_text("Refer today.")
+
+
 def test_a_recorded_decision_keeps_its_grounds_and_its_checks(page, server):
     visit(page, server, "coronary")
     page.get_by_role("slider", name="Burden of treatment").press("ArrowLeft")

@@ -10,40 +10,30 @@ from nextbest.registry.releases import withdraw
 from nextbest.registry.store import Store
 from nextbest_client import Client, NextbestError
 from tests.clients.console import choose, open_tab, row, settled, visit
+from tests.clients.generated import wide
 from tests.registry import orchard
-from tests.serving import eventually, serving
+from tests.serving import eventually
 from tests.support import write_kb
 
 
-def network(prior):
-    signs = [f"sign_{i}" for i in range(250)]
-    table = {"given": ["cause"], "table": {"a": {"no": 0.9, "yes": 0.1}, "b": {"no": 0.1, "yes": 0.9}}}
-    variables = {name: {"states": ["no", "yes"], "parents": ["cause"]} for name in signs}
-    return {
-        "variables": variables | {"cause": {"states": ["a", "b"]}},
-        "probabilities": dict.fromkeys(signs, table) | {"cause": {"table": {"a": 1 - prior, "b": prior}}},
-    }
+@pytest.fixture(scope="module", autouse=True)
+def quick_polls(tab):
+    """The console looks for new versions ten times as often."""
+    tab.add_init_script("{ const usual = setInterval; setInterval = (act, ms) => usual(act, ms / 10); }")
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """A server with a store and two drafts. Each test changes a KB of its own."""
-    folder = tmp_path_factory.mktemp("site")
-    store = Store(folder / "store")
-    orchard.release(store, folder, name="first")
-    drafts = (
-        write_kb(folder, network(0.5), "wide.yaml"),
-        write_kb(folder, orchard.text(name="plot"), "plot.yaml"),
-    )
-    with serving(*drafts, "--store", store.url) as server:
+def site(server, editable):
+    """The server with its store and its drafts. Each test changes a KB of its own."""
+    store = Store(editable / "store")
 
-        def release(name, text, **options):
-            version = publish(write_kb(folder, text, "next.yaml"), store, by="tests", **options).event.version
-            eventually(lambda: server.post("DescribeKb", {"kb": f"{name}@{version}"}).is_success)
-            if options.get("activate", True):
-                eventually(lambda: server.call("DescribeKb", {"kb": name}).kb.version == version)
+    def release(name, text, **options):
+        version = publish(write_kb(editable, text, "next.yaml"), store, by="tests", **options).event.version
+        eventually(lambda: server.post("DescribeKb", {"kb": f"{name}@{version}"}).is_success)
+        if options.get("activate", True):
+            eventually(lambda: server.call("DescribeKb", {"kb": name}).kb.version == version)
 
-        yield SimpleNamespace(server=server, store=store, folder=folder, release=release)
+    return SimpleNamespace(server=server, store=store, folder=editable, release=release)
 
 
 def test_both_clients_keep_their_version_until_it_is_withdrawn(page, site):
@@ -80,6 +70,7 @@ def test_both_clients_keep_their_version_until_it_is_withdrawn(page, site):
 
 
 def test_a_staged_version_is_marked_and_stays_pinned_until_the_next_patient(page, site):
+    orchard.release(site.store, site.folder, name="first")
     site.release("first", orchard.text("1.1.0", scab=0.5, name="first"), activate=False)
     visit(page, site.server, "first@1.1.0")
     page.reload()
@@ -136,6 +127,6 @@ def test_a_large_network_that_is_edited_meanwhile(page, site):
     expect(row(page, "sign_240").get_by_role("radio").first).to_be_focused()
     choose(page, "sign_240", "no")
 
-    write_kb(site.folder, network(0.25), "wide.yaml")
+    write_kb(site.folder, wide(0.25), "wide.yaml")
     expect(page.locator("#note")).to_contain_text("was edited")
     expect(page.locator('.node[data-key="cause"]')).to_have_text("causea75%b25%")

@@ -11,7 +11,7 @@ from nextbest.method.scaffold import write_kb
 from nextbest.method.scaffold.cuts import find_cuts
 from nextbest.method.scaffold.learnt import learn_kb
 from nextbest.source.datasets.locate import BadData
-from tests.support import run_nextbest
+from tests.method.commands import run_here
 
 ROWS = 300
 
@@ -114,6 +114,6 @@ def test_a_cut_is_the_roundest_number_between_its_neighbours():
 
 def test_the_command_writes_what_check_then_passes(tmp_path):
     save(tmp_path, clinic())
-    made = run_nextbest("new", "kb", "--from", "cases.csv", "--target", "Outcome", cwd=tmp_path)
+    made = run_here("new", "kb", "--from", "cases.csv", "--target", "Outcome", cwd=tmp_path)
     assert (made.returncode, "To review:" in made.stdout) == (0, True)
-    assert run_nextbest("check", "kb", cwd=tmp_path).returncode == 0
+    assert run_here("check", "kb", cwd=tmp_path).returncode == 0

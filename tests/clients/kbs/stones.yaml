@@ -1,9 +1,10 @@
-# Two diagnoses that can occur together, a measurement with a unit, a parameter, and codes for health records.
+# Two diagnoses that can occur together, a measurement with a unit, parameters, and codes for health records.
 name: stones
 version: 1.0.0
 title: Kidney stones
 parameters:
   stone_risk: {value: 0.2, adjustable: [0.01, 0.6], label: Risk of a stone}
+  frail_age: {value: 90, adjustable: [60, 100], label: Frail from age}
 variables:
   stone: {states: [no, yes], label: Stone}
   infection: {states: [no, yes], label: Infection}
@@ -15,6 +16,8 @@ tests:
 facts:
   age: {type: number, unit: years, label: Age}
   asthma: {type: bool, label: Asthma}
+rules:
+  frail: {when: age >= frail_age, alert: Refer today.}
 probabilities:
   stone: {table: {no: rest, yes: stone_risk}}
   infection: {table: {no: 0.7, yes: 0.3}}

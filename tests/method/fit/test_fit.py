@@ -11,6 +11,7 @@ import nextbest
 from nextbest.method.fit import fit
 from nextbest.model.errors import InvalidKb, NextbestError
 from nextbest.source.loader import read_model
+from tests.method.commands import run_here
 from tests.support import run_nextbest, write_kb
 
 BINARY = {"states": ["no", "yes"]}
@@ -93,7 +94,7 @@ def test_a_noisy_or_keeps_its_form(tmp_path):
     noisy = {"state": "yes", "leak": 0.5, "causes": {"flu": {"yes": 0.5}, "cold": {"yes": 0.5}}}
     rows = as_csv(variables, np.column_stack([causes, fever]))
     kb = make(tmp_path, rows, variables, probabilities={"fever": {"noisy_or": noisy, "samples": 2}})
-    assert run_nextbest("fit", kb, cwd=tmp_path).returncode == 0
+    assert run_here("fit", kb, cwd=tmp_path).returncode == 0
 
     active, chances = np.column_stack([np.ones(300), causes]), np.full(3, 0.5)
     for _ in range(1000):
@@ -146,29 +147,30 @@ def test_the_command_writes_one_file_and_then_leaves_it_alone(tmp_path):
     kb, before = handwritten.parent, handwritten.read_bytes()
     with pytest.raises(InvalidKb, match="nextbest fit"):
         nextbest.load(kb)
-    assert run_nextbest("fit", kb, "--check", cwd=tmp_path).returncode == 1
+    assert run_here("fit", kb, "--check", cwd=tmp_path).returncode == 1
     assert not (kb / "fitted.yaml").exists()
 
-    first, second = (json.loads(run_nextbest("fit", kb, "--json", cwd=tmp_path).stdout) for _ in range(2))
+    runs = run_here, run_nextbest  # Another process, with other hashes, must make the same file.
+    first, second = (json.loads(run("fit", kb, "--json", cwd=tmp_path).stdout) for run in runs)
     assert (first["written"], second["written"], second["stale"]) == (True, False, [])
     assert handwritten.read_bytes() == before
     assert nextbest.load(kb).posteriors({"fever": "yes"})["flu"]["yes"] == approx(0.8, abs=1e-5)
 
     make(tmp_path, ROWS + "no,no\n", FLU | {"fever": BINARY})
-    assert run_nextbest("fit", kb, cwd=tmp_path).returncode == 0
+    assert run_here("fit", kb, cwd=tmp_path).returncode == 0
     assert read_model(kb).probabilities["fever"].values == approx([7 / 11, 4 / 11], abs=1e-6)
 
 
 def test_changed_data_makes_the_tables_stale(tmp_path):
     kb = make(tmp_path)
-    run_nextbest("fit", kb, cwd=tmp_path)
+    run_here("fit", kb, cwd=tmp_path)
     make(tmp_path, ROWS.replace("yes,no", "yes,yes"))
     assert fit(read_model(kb), tmp_path).stale == ("fever",)
 
 
 def test_a_handwritten_file_with_the_fitted_files_name_is_not_replaced(tmp_path):
     mine = write_kb(make(tmp_path).parent, "title: Mine\n", "fitted.yaml")
-    done = run_nextbest("fit", mine.parent, cwd=tmp_path)
+    done = run_here("fit", mine.parent, cwd=tmp_path)
     assert done.returncode != 0
     assert "fitted.yaml" in done.stderr
     assert mine.read_text() == "title: Mine\n"

@@ -13,7 +13,8 @@ from nextbest.method.fit.saving import save
 from nextbest.model.errors import InvalidKb
 from nextbest.registry.catalog import Catalog
 from nextbest.source.loader import read_model
-from tests.support import run_nextbest, write_kb
+from tests.method.commands import run_here
+from tests.support import write_kb
 
 RELEASED = Path(__file__).parent / "released"
 ROWS = "ill,heat,cough\n1,39,yes\n1,37,yes\n0,37,no\n0,36,no\n"
@@ -109,8 +110,8 @@ def test_a_parameter_of_a_prior_counts(tmp_path, monkeypatch):
 
 def test_ask_exits_with_2_until_the_kb_is_fitted_again(tmp_path):
     kb = edited(tmp_path, "variables.heat.cuts", [38.5])  # The same patients are high, so no number changes.
-    assert run_nextbest("ask", kb).returncode == 2
-    assert run_nextbest("fit", kb, "--data", tmp_path).returncode == 0
+    assert run_here("ask", kb).returncode == 2
+    assert run_here("fit", kb, "--data", tmp_path).returncode == 0
     assert nextbest.load(kb).posteriors({"heat": 39})["flu"]["yes"] == approx(2 / 3)
 
 
@@ -121,6 +122,6 @@ def test_the_released_versions_fitted_file_and_bundle_open(tmp_path):
         assert kb.posteriors({"heat": 39})["flu"]["yes"] == approx(0.8, abs=1e-5)
         assert "nextbest fit" in kb.model.notes[0]
 
-    assert run_nextbest("fit", copied, "--data", RELEASED, "--check").returncode == 0
-    assert "Wrote" in run_nextbest("fit", copied, "--data", RELEASED).stdout
+    assert run_here("fit", copied, "--data", RELEASED, "--check").returncode == 0
+    assert "Wrote" in run_here("fit", copied, "--data", RELEASED).stdout
     assert read_model(copied).notes == ()

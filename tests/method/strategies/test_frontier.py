@@ -12,8 +12,8 @@ import nextbest
 from nextbest.method.check import run_steps
 from nextbest.method.report import render
 from nextbest.model.errors import InvalidRequest, NextbestError
+from tests.method.commands import run_here
 from tests.method.drafts import kb_of
-from tests.support import run_nextbest
 
 OPTIONS = ["wait", "pill", "operate"]
 
@@ -206,13 +206,13 @@ def test_a_kb_without_money_is_told_how_to_add_it():
 
 
 def test_sick_sicker_from_the_command_line():
-    result = json.loads(run_nextbest("frontier", "sick-sicker", "--json", "--draws", 0).stdout)
+    result = json.loads(run_here("frontier", "sick-sicker", "--json", "--draws", 0).stdout)
     assert [each["icer"] for each in result["strategies"]] == [
         None,
         *(pytest.approx(x, abs=0.5) for x in (73_134, 125_532)),
     ]
     assert [each["description"] for each in result["dominated"]] == ["Treatment A"]
-    shown = run_nextbest("frontier", "sick-sicker", "--draws", 20).stdout
+    shown = run_here("frontier", "sick-sicker", "--draws", 20).stdout
     assert all(
         words in shown for words in ("73,134", "strategy 2 is best", "Dominated", "EVPI USD", "20 draws")
     )

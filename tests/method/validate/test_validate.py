@@ -10,7 +10,8 @@ from pytest import approx
 import nextbest
 from nextbest.method.validate import validate
 from nextbest.model.errors import InvalidKb
-from tests.support import run_nextbest, write_kb
+from tests.method.commands import run_here
+from tests.support import write_kb
 
 BINARY = {"states": ["no", "yes"]}
 
@@ -243,7 +244,7 @@ def test_a_fitted_set_is_cross_validated_under_any_name(tmp_path):
         "datasets": {name: {"file": f"{name}.csv"} for name in ("ward", "copy", "other")},
     }
     kb = write_kb(tmp_path, source)
-    run_nextbest("fit", kb, "--data", tmp_path)
+    run_here("fit", kb, "--data", tmp_path)
     results = validate(nextbest.load(kb), tmp_path).datasets
     assert [(result.folds, result.auc) for result in results] == [(10, 0.5), (10, 0.5), (2, 0.5)]
     assert results[0].replay is None
@@ -260,7 +261,7 @@ def test_a_fitted_set_is_cross_validated_under_any_name(tmp_path):
 def test_the_command_gives_text_json_and_junit(tmp_path):
     cases = {"[bold]<sick>\x1b": {"findings": SICK, "expect": {"treatment": "give"}}}
     kb = write_kb(tmp_path, FLU | {"datasets": WARD, "validation": {"cases": cases}})
-    missing = run_nextbest("validate", kb, "--junit", "out/junit.xml", cwd=tmp_path)
+    missing = run_here("validate", kb, "--junit", "out/junit.xml", cwd=tmp_path)
     assert missing.returncode == 1
     assert "pass [bold]<sick>\ufffd" in missing.stdout
     tests = ElementTree.parse(tmp_path / "out/junit.xml").findall(".//testcase")
@@ -268,7 +269,7 @@ def test_the_command_gives_text_json_and_junit(tmp_path):
     assert "--data" in tests[1][0].text
 
     write_kb(tmp_path, ROWS, "data/ward.csv")
-    assert "majority baseline 0.600" in run_nextbest("validate", kb, cwd=tmp_path).stdout
-    found = run_nextbest("validate", kb, "--json", "--data", tmp_path)
+    assert "majority baseline 0.600" in run_here("validate", kb, cwd=tmp_path).stdout
+    found = run_here("validate", kb, "--json", "--data", tmp_path)
     (ward,) = json.loads(found.stdout)["datasets"]
     assert (found.returncode, ward["name"], ward["auc"]) == (0, "ward", 1)

@@ -196,7 +196,7 @@ class KnowledgeBase:
         if any(getattr(each, "unit", "") for each in self.model.inputs().values()):
             units.prepare()
         for example in map(KnowledgeBase, EXAMPLES):
-            example.consult({"seen": "yes"}), example.consult(lookahead=2)
+            example.consult({"seen": "yes"}), example.consult(), example.consult(lookahead=2)
         for stage in range(len(self.model.decisions) + 1):
             self._compiled.size(stage)
         if self.size.tree:

@@ -19,17 +19,17 @@ from nextbest.model.kb import Model
 from nextbest.model.nodes import Decision, Test, Variable
 from nextbest.model.utilities import Utility
 
-_NAMES, _STATES = ("cause", "seen", "unseen"), ("no", "yes")
-_SIGN = Table(("cause",), np.array([[0.8, 0.2], [0.2, 0.8]]))
+_NAMES, _STATES = ("cause", "seen", "unseen", "third", "fourth"), ("no", "yes")
+_SIGN = Table(("cause",), np.array([[0.9, 0.1], [0.4, 0.6]]))
 
 _EXAMPLE = Model(
     name="warm",
     version="0",
     variables={name: Variable(name, _STATES, () if name == "cause" else ("cause",)) for name in _NAMES},
-    probabilities={"cause": Table((), np.full(2, 0.5)), "seen": _SIGN, "unseen": _SIGN},
-    diagnoses={"cause": ("yes",)},
+    probabilities={"cause": Table((), np.full(2, 0.5)), **dict.fromkeys(_NAMES[1:], _SIGN)},
+    diagnoses={"cause": _STATES},
     decisions={"act": Decision("act", _STATES)},
-    tests={name: Test(name, (name,)) for name in _NAMES},
+    tests={name: Test(name, (name,)) for name in _NAMES[1:]},
     utilities={"right": Utility("right", ("cause", "act"), np.eye(2))},
 )
 EXAMPLES = _EXAMPLE, replace(_EXAMPLE, decisions={}, utilities={})

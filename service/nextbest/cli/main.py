@@ -32,7 +32,7 @@ from nextbest.cli import (
 from nextbest.cli.common import exit_status, printable
 from nextbest.model.errors import NextbestError
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_OBJECTS_BETWEEN_COLLECTIONS = 25_000
 
 app = typer.Typer(
     no_args_is_help=True,

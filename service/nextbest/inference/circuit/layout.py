@@ -14,7 +14,6 @@ from nextbest.inference.circuit import vectors
 from nextbest.inference.circuit.cutset import best_cutset
 from nextbest.inference.circuit.network import Network
 from nextbest.inference.circuit.valuation import Valuation
-from nextbest.inference.goal import Goal
 from nextbest.inference.variables import Hypothesis, Variables
 from nextbest.intake.findings import Findings
 from nextbest.model.graph.structure import Structure
@@ -37,30 +36,15 @@ class Layout:
     def __init__(self, structure: Structure, network: Network, known: Mapping[str, int]) -> None:
         """`known` is the hard findings that the circuit was compiled for, and leaves out of its panels."""
         self.structure, self.network, self._known = structure, network, known
-        self.spans, self.valuation = lru_cache(64)(self._spans), lru_cache(8)(self._valuation)
-        self.slots, self.supposing = lru_cache(64)(self._slots), lru_cache(16)(self._supposing)
+        # None of these refers to the layout, so one that serves a single request is freed as that ends.
+        self.spans, self.slots = (lru_cache(64)(partial(find, network)) for find in (_spans, _slots))
+        self.valuation = lru_cache(8)(partial(Valuation, network))
+        self.supposing = lru_cache(16)(partial(_supposing, network))
         self.cutset = lru_cache(32)(partial(best_cutset, structure, network))
         program = network.circuit.programs.marginals
         # Only a sparse program, as a whole model has, is run often enough to be worth a kernel's loading.
         brief = program.is_brief(1) and program.index.dtype.kind == "u" and not network.outside
         self._brief = (*program.code, network.probability, network.bounds) if brief else None
-
-    def _spans(self, variables: Variables) -> Ints:
-        """[variable, first slot or end]"""
-        spans = [self.network.spans[name] for name in variables.names]
-        return np.array([(span.start, span.stop) for span in spans], np.int64).reshape(-1, 2)
-
-    def _slots(self, variables: Variables) -> Ints:
-        """[state]"""
-        return np.concatenate([np.arange(*span) for span in self.spans(variables)])
-
-    def _supposing(self, hypotheses: tuple[Hypothesis, ...]) -> Floats:
-        """The columns for P(e), and for P(e) with each hypothesis."""
-        columns = [self.network.column({each.variable: each.position}) for each in hypotheses]
-        return np.concatenate([self.network.probability, *columns])
-
-    def _valuation(self, goal: Goal) -> Valuation:
-        return Valuation(self.network, goal)
 
     def posteriors(self, variables: Variables, base: Floats, derivatives: Floats) -> list[float]:
         out = np.empty(variables.size)
@@ -97,3 +81,20 @@ class Layout:
         hidden = network.span(self.structure.hidden(stage)) or slice(0, 0)
         catalogue = Catalogue(network.model, tests, self._known)
         return Tests(catalogue, np.array(slots, np.int64), np.arange(hidden.start, hidden.stop))
+
+
+def _spans(network: Network, variables: Variables) -> Ints:
+    """[variable, first slot or end]"""
+    spans = [network.spans[name] for name in variables.names]
+    return np.array([(span.start, span.stop) for span in spans], np.int64).reshape(-1, 2)
+
+
+def _slots(network: Network, variables: Variables) -> Ints:
+    """[state]"""
+    return np.concatenate([np.arange(*span) for span in _spans(network, variables)])
+
+
+def _supposing(network: Network, hypotheses: tuple[Hypothesis, ...]) -> Floats:
+    """The columns for P(e), and for P(e) with each hypothesis."""
+    columns = [network.column({each.variable: each.position}) for each in hypotheses]
+    return np.concatenate([network.probability, *columns])

@@ -158,8 +158,7 @@ class CircuitInference:
         if supposed:
             results = self._network.run(self._settled_at(*supposed), columns, alive=self._alive).results[0]
         spans = self._layout.spans(variables)
-        sides = vectors.split(self._base[0], results[: len(columns)], spans, variables.size)
-        return Split(sides[:, :, 0], sides[:, :, 1:])
+        return Split(*vectors.split(self._base[0], results[: len(columns)], spans, variables.size))
 
     def _settled_at(self, hypothesis: Hypothesis, p: float) -> Floats:
         """The base, with the later policies that would be best if the hypothesis had probability `p`."""

@@ -120,8 +120,8 @@ def withdraw(derivatives: Floats, bounds: Ints, slots: Ints, out: Floats) -> flo
 
 
 @brief_kernel
-def split(base: Floats, derivatives: Floats, spans: Ints, size: int) -> Floats:
-    """[state, side, column]: each column's value over the other states of the variable, and over this one.
+def split(base: Floats, derivatives: Floats, spans: Ints, size: int) -> tuple[Floats, Floats]:
+    """A `Split`: each column's value over the other states of the variable, and over this one.
 
     The others are summed from both ends, since a subtraction would lose them beside a near certainty.
     """
@@ -137,7 +137,7 @@ def split(base: Floats, derivatives: Floats, spans: Ints, size: int) -> Floats:
                 out[at + state, 0, column] += above
                 above += out[at + state, 1, column]
         at += count
-    return out
+    return out[:, :, 0].copy(), out[:, :, 1:].copy()
 
 
 @brief_kernel

@@ -1,6 +1,7 @@
 """Fixtures for tests in every folder."""
 
 import gc
+import os
 import subprocess
 import sys
 
@@ -16,9 +17,21 @@ def pytest_collection_finish():
     gc.set_threshold(50_000)
 
 
+def pytest_xdist_auto_num_workers():
+    """Half as many again as there are cores, since tests of servers and browsers spend time waiting."""
+    return (3 * (os.cpu_count() or 1) + 1) // 2
+
+
 def pytest_xdist_setupnodes():
-    """Compile the kernels once, before the workers start, so that they do not each write Numba's cache."""
-    subprocess.run([sys.executable, "-c", "import nextbest; nextbest.load('coronary').warm()"], check=True)
+    """Compile the kernels before the workers start, so that they do not each write Numba's cache.
+
+    The engine and the tree have none in common, so they compile side by side.
+    """
+    preamble = "import gc; gc.disable(); from nextbest import load, knowledge_base as k, warming as w; "
+    tree = "k.KnowledgeBase(w.PROFILED, compilation='tree').consult({'seen': 'yes'}, query=['unseen'])"
+    for parts in ["w.run_programs()", tree], ["load('acute').warm()"]:
+        running = [subprocess.Popen([sys.executable, "-c", preamble + part]) for part in parts]
+        assert {process.wait() for process in running} == {0}
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,15 @@
 """What tests in every folder need."""
 
+import io
 import os
 import shutil
 import subprocess
+import sys
 import sysconfig
 import textwrap
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import yaml
@@ -17,6 +21,7 @@ SHARED = Path(os.environ.get("NEXTBEST_SHARED") or ROOT.parent / "shared").resol
 _SCRIPTS = sysconfig.get_path("scripts")
 NEXTBEST = shutil.which("nextbest", path=_SCRIPTS) or "nextbest"
 """The command that is installed beside the Python that runs the tests."""
+_PLAIN_OUTPUT = {"COLUMNS": "120", "NO_COLOR": "1", "PYTHONUTF8": "1"}
 
 
 def require(ok, reason):
@@ -41,13 +46,29 @@ def run_nextbest(*arguments, input=None, cwd=None, env=None, timeout=300):
         [NEXTBEST, *map(str, arguments)],
         input=input or "",
         cwd=cwd,
-        env=os.environ | {"COLUMNS": "120", "NO_COLOR": "1", "PYTHONUTF8": "1"} | (env or {}),
+        env=os.environ | _PLAIN_OUTPUT | (env or {}),
         timeout=timeout,
         capture_output=True,
         encoding="utf-8",
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def run_here(*arguments, input="", cwd=".", env=None):
+    """As `run_nextbest` but in this process, which spares the second that starting one takes."""
+    from nextbest.cli.main import main
+
+    argv, status = ["nextbest", *map(str, arguments)], 0
+    streams = {"stdin": io.StringIO(input), "stdout": io.StringIO(), "stderr": io.StringIO()}
+    environment = patch.dict(os.environ, _PLAIN_OUTPUT | (env or {}))
+    with patch.multiple(sys, argv=argv, **streams), environment, chdir(cwd):
+        try:
+            main()
+        except SystemExit as ending:
+            status = ending.code or 0
+    out, err = streams["stdout"].getvalue(), streams["stderr"].getvalue()
+    return subprocess.CompletedProcess(argv, status, out, err)
 
 
 def write_kb(folder, source, file="kb.yaml"):

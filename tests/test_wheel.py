@@ -1,5 +1,6 @@
 """The built wheel, installed apart from the checkout and run from another folder."""
 
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -38,6 +39,16 @@ def files(folder):
     return {path.relative_to(folder) for path in found}
 
 
+def lend_kernels(package):
+    """The checkout's, to spare compiling them again. Numba knows a source by its size and time."""
+    checkout = ROOT / "service" / "nextbest"
+    for source in checkout.rglob("*.py"):
+        shutil.copystat(source, package / source.relative_to(checkout))
+    for kernel in checkout.rglob("__pycache__/*.nb[ic]"):
+        (copy := package / kernel.relative_to(checkout)).parent.mkdir(exist_ok=True)
+        shutil.copy(kernel, copy)
+
+
 def test_it_holds_every_file_of_the_package(installed, tmp_path):
     scripts, packages = installed
     origins = "import nextbest, nextbest_client as c; print(nextbest.__file__, c.__file__, sep='\\n')"
@@ -48,6 +59,7 @@ def test_it_holds_every_file_of_the_package(installed, tmp_path):
 
 
 def test_it_serves_the_bundled_kbs_and_the_console(installed, tmp_path):
+    lend_kernels(installed[1] / "nextbest")
     with serving(command=[installed[0] / "nextbest"], cwd=tmp_path) as server:
         names = [summary.kb.name for summary in server.call("ListKbs").kbs]
         assert sorted(names) == sorted(folder.name for folder in (ROOT / "kb").iterdir() if folder.is_dir())

@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToDict
 import nextbest
 from nextbest_client import Client
 from tests.serving import serving
-from tests.support import run_nextbest
+from tests.support import run_here
 
 WORDS = {"explanation", "stopExplanation", "why", "label", "text", "outline", "effects", "because", "source"}
 HISTORY = {"age": 58, "sex": "male", "chest_pain": "atypical"}
@@ -61,13 +61,13 @@ def test_every_interface_takes_it():
         assert as_dict(client.consult("coronary", HISTORY, numbers_only=True).workup) == wanted
         posted = server.post("Consult", {"kb": "coronary", "findings": HISTORY, "numbersOnly": True}).json()
     words = [f"{name}={value}" for name, value in HISTORY.items()]
-    printed = json.loads(run_nextbest("ask", "coronary", *words, "--json", "--numbers-only").stdout)
+    printed = json.loads(run_here("ask", "coronary", *words, "--json", "--numbers-only").stdout)
     for answer in posted, printed:
         assert answer["workup"]["next"] == wanted["next"]
         assert answer["workup"]["explanation"] == answer["workup"]["outline"] == []
 
 
 def test_the_text_view_needs_its_sentences():
-    refused = run_nextbest("ask", "coronary", "--numbers-only")
+    refused = run_here("ask", "coronary", "--numbers-only")
     assert refused.returncode == 2
     assert "--json" in refused.stderr

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.method.test_sensitivity import umbrella
-from tests.support import run_nextbest, write_kb
+from tests.support import run_here, write_kb
 
 CASES = {"[red]clear[/red]": {"findings": {"cloud": "clear"}}, "unseen": {}}
 
@@ -16,7 +16,7 @@ def kb(tmp_path):
 
 
 def test_it_shows_each_case_and_fails_on_a_shaky_one(kb):
-    done = run_nextbest("sensitivity", kb)
+    done = run_here("sensitivity", kb)
     assert done.returncode == 1
     assert "pass [red]clear[/red]: umbrella = leave" in done.stdout
     assert "FAIL unseen: umbrella = take, by a margin of 1" in done.stdout
@@ -25,7 +25,7 @@ def test_it_shows_each_case_and_fails_on_a_shaky_one(kb):
 
 
 def test_json_lists_every_parameter_for_the_findings_given(kb):
-    done = run_nextbest("sensitivity", kb, "rain=wet", "--json", "--draws", 10)
+    done = run_here("sensitivity", kb, "rain=wet", "--json", "--draws", 10)
     result = json.loads(done.stdout)
     (case,) = result["cases"]
     assert (done.returncode, result["draws"], case["name"], len(case["parameters"])) == (
@@ -40,12 +40,12 @@ def test_json_lists_every_parameter_for_the_findings_given(kb):
 
 
 def test_one_case_by_name(kb):
-    result = json.loads(run_nextbest("sensitivity", kb, "--case", "Unseen", "--top", 2, "--json").stdout)
+    result = json.loads(run_here("sensitivity", kb, "--case", "Unseen", "--top", 2, "--json").stdout)
     assert [(case["name"], len(case["parameters"])) for case in result["cases"]] == [("unseen", 2)]
 
 
 @pytest.mark.parametrize(("words", "hint"), [(["rian=wet"], "rain"), (["--case", "seen"], "unseen")])
 def test_a_mistake_is_an_error_that_offers_the_right_name(kb, words, hint):
-    done = run_nextbest("sensitivity", kb, *words)
+    done = run_here("sensitivity", kb, *words)
     assert (done.returncode, done.stdout) == (1, "")
     assert hint in done.stderr

@@ -6,10 +6,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.clients.generated import atlas, wide
-from tests.method.commands import run_here
 from tests.registry import orchard
 from tests.serving import serving
-from tests.support import program, write_kb
+from tests.support import program, run_here, write_kb
 
 KBS = Path(__file__).parent / "kbs"
 _QUIET = [

@@ -16,7 +16,7 @@ from pytest import approx
 import nextbest
 from nextbest.cohort import sources, tables
 from nextbest.cohort.files import score_file
-from tests.support import run_nextbest, write_kb
+from tests.support import run_here, write_kb
 
 ILL = "p(disease=present)"
 CLEAN = "id,age,sex,st_depression\n007,58,male,1.5\n008,41,,0.2\n"
@@ -169,16 +169,14 @@ def test_memory_does_not_grow_with_the_file(kb, tmp_path, monkeypatch):
 
 def test_the_command(tmp_path, kb):
     (tmp_path / "in.csv").write_text("id,age,disease\n1,58,present\n2,580,absent\n")
-    done = run_nextbest("score", "coronary", "in.csv", "-o", "out.csv", "--next", cwd=tmp_path)
+    done = run_here("score", "coronary", "in.csv", "-o", "out.csv", "--next", cwd=tmp_path)
     assert done.returncode == 1
     assert all(words in done.stdout for words in ("2 rows", "1 of them", "--given): disease", "not read: id"))
     assert pd.read_csv(tmp_path / "out.csv")["next"][0] == kb.consult({"age": 58}).workup.next
     (tmp_path / "in.csv").write_text("age\n58\n")
-    done = run_nextbest("score", "coronary", "in.csv", "-o", "out.csv", "--json", cwd=tmp_path)
+    done = run_here("score", "coronary", "in.csv", "-o", "out.csv", "--json", cwd=tmp_path)
     assert (done.returncode, json.loads(done.stdout)["rows"]) == (0, 1)
-    assert (
-        "Write to another" in run_nextbest("score", "coronary", "in.csv", "-o", "in.csv", cwd=tmp_path).stderr
-    )
+    assert "Write to another" in run_here("score", "coronary", "in.csv", "-o", "in.csv", cwd=tmp_path).stderr
 
 
 HEADINGS, ROWS = list(FRAME), [["007", 58, "male", 1.5], ["008", 41, None, 0.2]]

@@ -10,7 +10,7 @@ import nextbest
 from nextbest.decision import combinations
 from nextbest.knowledge_base import KnowledgeBase
 from nextbest.model.errors import InvalidRequest
-from tests.support import run_nextbest, write_kb
+from tests.support import run_here, write_kb
 
 PAIR = """
 name: pair
@@ -37,7 +37,7 @@ def test_the_best_combination_need_not_hold_the_best_diagnosis(tmp_path):
 
 def test_the_command_shows_them_and_a_wrong_count_is_refused(tmp_path):
     path = write_kb(tmp_path, PAIR)
-    assert "Asthma and Bronchitis" in run_nextbest("ask", path, "a=yes", "--combinations", 2).stdout
+    assert "Asthma and Bronchitis" in run_here("ask", path, "a=yes", "--combinations", 2).stdout
     assert not nextbest.load(path).diagnose().diagnosis.combinations
     with pytest.raises(InvalidRequest, match="combinations must be from 0 to 100"):
         nextbest.load(path).diagnose(combinations=-1)

@@ -38,7 +38,7 @@ from tests.fhir.records import (
     status,
 )
 from tests.serving import eventually, serving
-from tests.support import ROOT, program, require, run_nextbest, write_kb
+from tests.support import ROOT, program, require, run_here, write_kb
 
 FAILURE = {"resourceType": "OperationOutcome", "issue": [{"severity": "error", "code": "timeout"}]}
 MOST_BYTES = 3 << 20
@@ -311,7 +311,7 @@ def test_calls_and_feedback_are_audited_and_replayed_but_never_logged(server, pl
     assert (feedback["method"], feedback["feedback"]) == ("CdsFeedback", [outcome])
     assert "s3cret" not in json.dumps(hook)
     assert '"CdsHook"' in server.log() and not re.search(r"123\.456|s3cret|Patient/|1960-06", server.log())
-    assert run_nextbest("replay", place / "audit.jsonl", "--kb", place / "ward.yaml").returncode == 0
+    assert run_here("replay", place / "audit.jsonl", "--kb", place / "ward.yaml").returncode == 0
 
 
 def test_the_specifications_own_examples(server, shared):

@@ -11,7 +11,7 @@ from nextbest.model.declared.validation import GoldCase
 from nextbest_client import Client, InvalidRequest
 from tests.formulas.example import TEXT, chance, edited, problems
 from tests.serving import serving
-from tests.support import run_nextbest
+from tests.support import run_here
 
 LOCAL = {"parameters": {"prevalence": 0.4}, "cost_per_utility": 1000}
 CASES = "validation: {cases: {local: {parameters: {prevalence: 0.02}, expect: {treatment: wait}}}}"
@@ -51,12 +51,12 @@ def test_the_client_the_audit_log_and_replay(path, expected, tmp_path):
         with pytest.raises(InvalidRequest, match="no adjustable parameter"):
             client.consult("ulcer", parameters={"relative_risk": 0.3})
     assert json.loads(log.read_text().splitlines()[0])["request"]["parameters"] == {"prevalence": 0.4}
-    replayed = run_nextbest("replay", log, "--kb", path)
+    replayed = run_here("replay", log, "--kb", path)
     assert (replayed.returncode, replayed.stdout.count("same")) == (0, 2), replayed.stdout + replayed.stderr
 
 
 def test_ask_says_which_values_it_used(path, expected):
-    done = run_nextbest("ask", path, "age=61", "-p", "prevalence=0.4", "--cost-per-utility", "1000")
+    done = run_here("ask", path, "age=61", "-p", "prevalence=0.4", "--cost-per-utility", "1000")
     assert "Local values: Local prevalence 0.4; a unit of utility is worth 1,000 EUR." in done.stdout
     assert f"{chance(expected):.0%}" in done.stdout
 

@@ -129,6 +129,7 @@ small.warm()
 before = loaded()
 small.consult({"age": 70, "allergy": True}, lookahead=3), small.consult({"care": "wait"}), small.policy()
 wide.consult({"f0": "yes", "f1": "no"}), coronary.consult({"age": 60}, lookahead=4), small.posteriors()
+coronary.consult({"age": 60})
 print(loaded() - before)
 """
     paths = write_kb(tmp_path, CLINIC, "a.yaml"), write_kb(tmp_path, two_layers(100, 150, 40), "b.yaml")

@@ -11,7 +11,7 @@ from nextbest.method.scaffold import write_kb
 from nextbest.method.scaffold.cuts import find_cuts
 from nextbest.method.scaffold.learnt import learn_kb
 from nextbest.source.datasets.locate import BadData
-from tests.method.commands import run_here
+from tests.support import run_here
 
 ROWS = 300
 

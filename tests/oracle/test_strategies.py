@@ -4,7 +4,7 @@ import pytest
 
 import nextbest
 from nextbest.method.sensitivity.analysis import analyse
-from nextbest.method.strategies import prices
+from nextbest.method.sensitivity.plans import prices
 from nextbest.model.declared.validation import GoldCase
 from tests.method.drafts import kb_of
 from tests.oracle import diagrams

@@ -7,7 +7,7 @@ import pytest
 
 import nextbest
 from nextbest_client.v1 import consult_pb2 as pb
-from tests.support import run_nextbest, write_kb
+from tests.support import run_here, write_kb
 
 YES_NO = ["no", "yes"]
 PAYOFF = {"no": {"home": 100, "treat": 98}, "yes": {"home": 70, "treat": 95}}
@@ -105,7 +105,7 @@ def test_where_clearing_does_not_pay_the_answer_names_the_option_that_is_left(lo
     workup = load(clot(renal=RENAL)).consult({"s0": "yes"}, costs={"creatinine": 50}).workup
     assert (workup.next, workup.plan.option) == ("", "home")
     assert workup.stop_explanation.endswith("The best option that need not wait for a test is “home”.")
-    printed = run_nextbest("ask", tmp_path / "kb.yaml", "s0=yes", "--cost", "creatinine=50").stdout
+    printed = run_here("ask", tmp_path / "kb.yaml", "s0=yes", "--cost", "creatinine=50").stdout
     assert "care: home  (“treat” is held" in printed
 
 
@@ -142,8 +142,8 @@ def test_under_an_emergency_routine_advice_is_marked_and_the_terminal_withholds_
     assert response.treatment.explanation[0].startswith("Emergency: Shock.")
     assert response.workup.explanation[0].startswith("Emergency: Shock.")
     for done in (
-        run_nextbest("ask", tmp_path / "kb.yaml", "pressure=70"),
-        run_nextbest("ask", tmp_path / "kb.yaml", "--interactive", input="pressure=70\nyes\n"),
+        run_here("ask", tmp_path / "kb.yaml", "pressure=70"),
+        run_here("ask", tmp_path / "kb.yaml", "--interactive", input="pressure=70\nyes\n"),
     ):
         assert "EMERGENCY Shock." in done.stdout
         assert "Withheld" in done.stdout
@@ -176,7 +176,7 @@ def test_the_outline_says_what_to_confirm_at_each_step(load, tmp_path):
         (2, "yes", "treat", ["bleeding"]),
         (1, "yes", "treat", ["bleeding"]),
     ]
-    assert "yes (15%) → treat [confirm: bleeding]" in run_nextbest("ask", tmp_path / "kb.yaml").stdout
+    assert "yes (15%) → treat [confirm: bleeding]" in run_here("ask", tmp_path / "kb.yaml").stdout
 
 
 @pytest.mark.parametrize("lookahead", [None, 2])
@@ -315,7 +315,7 @@ def test_a_panel_of_five_analytes_fits_a_page_and_its_lines_say_which_results_th
                 named = dict(part.split(": ") for part in phrase.split(", "))
                 for result in product(*(named[a].split(" or ") if a in named else levels for a in analytes)):
                     assert (then[result].test or then[result].option) == (line.test or line.option)
-    assert len(run_nextbest("ask", tmp_path / "kb.yaml").stdout.splitlines()) < 100
+    assert len(run_here("ask", tmp_path / "kb.yaml").stdout.splitlines()) < 100
 
 
 def test_thresholds_say_how_the_rest_of_the_probability_is_shared(load):

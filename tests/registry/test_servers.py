@@ -15,7 +15,7 @@ from nextbest.registry.log import read_history
 from nextbest.registry.releases import activate, withdraw
 from tests.registry import orchard
 from tests.serving import eventually, message, rpc, serving
-from tests.support import run_nextbest
+from tests.support import run_here
 
 REQUEST = {"kb": "orchard", "findings": {"rain": 60}}
 
@@ -68,9 +68,9 @@ def test_two_servers_follow_a_publish_and_a_rollback_under_load(bucket, tmp_path
         assert [live(server) for server in servers] == ["1.0.0", "1.0.0"]
         with load(servers) as seen:
             eventually(lambda: all(seen))
-            assert run_nextbest("publish", new, "--store", bucket.url).returncode == 0
+            assert run_here("publish", new, "--store", bucket.url).returncode == 0
             eventually(lambda: all(len(answers) > 1 for answers in seen))
-            assert run_nextbest("activate", "orchard@1.0.0", "--store", bucket.url).returncode == 0
+            assert run_here("activate", "orchard@1.0.0", "--store", bucket.url).returncode == 0
             eventually(lambda: all(len(answers) > 2 for answers in seen))
         before, after = serial_answer(old), serial_answer(new)
         assert (before.treatment.best, after.treatment.best) == ("leave", "spray")

@@ -6,7 +6,7 @@ from pathlib import Path
 import grpc
 import pytest
 
-from tests.support import run_nextbest, write_kb
+from tests.support import run_here, write_kb
 
 SOURCE = """
 name: NAME
@@ -75,7 +75,7 @@ def write_pump(folder, name="pump", version="1.0.0", price=30):
 
 
 def make_token(file, name, *scope):
-    done = run_nextbest("token", name, "--tokens", file, *scope)
+    done = run_here("token", name, "--tokens", file, *scope)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 

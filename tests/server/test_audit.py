@@ -11,7 +11,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from tests.server.example import REQUEST, WORN, outcome, write_pump
 from tests.serving import eventually, serving
-from tests.support import run_nextbest
+from tests.support import run_here
 
 VARIED = {
     "kb": "pump",
@@ -28,7 +28,7 @@ def entries(log):
 
 
 def replay(*arguments):
-    done = run_nextbest("replay", *arguments, "--json")
+    done = run_here("replay", *arguments, "--json")
     return done, [json.loads(line) for line in done.stdout.splitlines()]
 
 
@@ -60,7 +60,7 @@ def test_every_entry_is_reproduced(audited, pump):
 
 def test_a_newer_version_shows_the_changed_advice_first(audited, tmp_path):
     newer = write_pump(tmp_path, version="1.1.0", price=90)
-    done = run_nextbest("replay", audited.log, audited.first, "--against", newer)
+    done = run_here("replay", audited.log, audited.first, "--against", newer)
     heading, change, *_ = done.stdout.splitlines()
     assert (done.returncode, heading) == (0, f"{audited.first}  Consult  pump@1.0.0  different")
     assert change.strip() == "treatment.best: 'replace' -> 'run'"
@@ -89,14 +89,11 @@ def test_a_difference_names_the_release_that_answered(audited, pump, tmp_path):
     entry = entries(audited.log)[0] | {"nextbest": "0.0.1"}
     entry["response"]["treatment"]["explanation"][0] = "Other words."
     (tmp_path / "old.jsonl").write_text(json.dumps(entry))
-    assert (
-        "nextbest 0.0.1 gave the answer"
-        in run_nextbest("replay", tmp_path / "old.jsonl", "--kb", pump).stdout
-    )
+    assert "nextbest 0.0.1 gave the answer" in run_here("replay", tmp_path / "old.jsonl", "--kb", pump).stdout
 
 
 def test_an_unknown_call_id(audited):
-    done = run_nextbest("replay", audited.log, audited.first[:-1])
+    done = run_here("replay", audited.log, audited.first[:-1])
     assert done.returncode == 1
     assert "holds no call" in done.stderr
 
@@ -118,7 +115,7 @@ def test_rotation_a_torn_end_and_a_failed_write(pump, tmp_path):
 
 def test_a_withdrawn_version_can_still_be_replayed(pump, tmp_path):
     def run(*arguments):
-        done = run_nextbest(*arguments, "--store", tmp_path / "store")
+        done = run_here(*arguments, "--store", tmp_path / "store")
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 

@@ -15,7 +15,7 @@ from nextbest.source.datasets.records import read_dataset
 from nextbest.source.loader import model_from_sources, read_model
 from nextbest.source.writer import kb_files
 from nextbest_client.request import consult_request
-from tests.support import run_nextbest, write_kb
+from tests.support import run_here, write_kb
 
 KB = """
 name: aches
@@ -110,7 +110,7 @@ def test_the_cost_of_a_mistake_is_money_and_may_be_a_parameter(tmp_path):
 
 def test_the_interview_takes_all_choices_in_one_reply(tmp_path):
     path = write_kb(tmp_path, KB)
-    done = run_nextbest("ask", path, "sweat=yes", "-i", "--json", input="leg\narm; chest\nstop\n")
+    done = run_here("ask", path, "sweat=yes", "-i", "--json", input="leg\narm; chest\nstop\n")
     assert done.stderr.count("Site [none, or any of") == 2 and "no choice 'leg'" in done.stderr
     assert json.loads(done.stdout)["diagnosis"]["differential"][0]["probability"] == pytest.approx(
         115.2 / 214.2

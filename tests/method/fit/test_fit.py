@@ -11,8 +11,7 @@ import nextbest
 from nextbest.method.fit import fit
 from nextbest.model.errors import InvalidKb, NextbestError
 from nextbest.source.loader import read_model
-from tests.method.commands import run_here
-from tests.support import run_nextbest, write_kb
+from tests.support import run_here, run_nextbest, write_kb
 
 BINARY = {"states": ["no", "yes"]}
 FLU = {"flu": BINARY, "fever": BINARY | {"parents": ["flu"]}}

@@ -13,8 +13,7 @@ from nextbest.method.fit.saving import save
 from nextbest.model.errors import InvalidKb
 from nextbest.registry.catalog import Catalog
 from nextbest.source.loader import read_model
-from tests.method.commands import run_here
-from tests.support import write_kb
+from tests.support import run_here, write_kb
 
 RELEASED = Path(__file__).parent / "released"
 ROWS = "ill,heat,cough\n1,39,yes\n1,37,yes\n0,37,no\n0,36,no\n"

@@ -12,8 +12,8 @@ import nextbest
 from nextbest.method.check import run_steps
 from nextbest.method.report import render
 from nextbest.model.errors import InvalidRequest, NextbestError
-from tests.method.commands import run_here
 from tests.method.drafts import kb_of
+from tests.support import run_here
 
 OPTIONS = ["wait", "pill", "operate"]
 

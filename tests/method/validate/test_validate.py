@@ -10,8 +10,7 @@ from pytest import approx
 import nextbest
 from nextbest.method.validate import validate
 from nextbest.model.errors import InvalidKb
-from tests.method.commands import run_here
-from tests.support import write_kb
+from tests.support import run_here, write_kb
 
 BINARY = {"states": ["no", "yes"]}
 

@@ -23,7 +23,7 @@ class Patient:
         self._learn(findings)
 
     def _learn(self, findings):
-        self.given, self._results, self._values = findings, {}, {}
+        self.given, self._results, self._values, self._pending = findings, {}, {}, None
         self.findings, self.fired = rules.settle(self.kb, findings)
         self.evidence = {n: found for n, found in self.findings.items() if n not in self.kb.get("facts", {})}
         self.open = [name for name in self.kb.get("decisions", {}) if name not in self.findings]
@@ -129,6 +129,10 @@ class Patient:
 
     def pending(self):
         """Each undecided rule, with the open tests that reveal a missing input, itself or through `set`."""
+        self._pending = list(self._find_pending()) if self._pending is None else self._pending
+        return self._pending
+
+    def _find_pending(self):
         undecided = [r for r in self.kb.get("rules", {}).values() if rules.holds(r, self.findings) is None]
         for rule in undecided:
             missing, before = self.missing_inputs(lambda r, rule=rule: r is rule), None

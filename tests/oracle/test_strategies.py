@@ -14,7 +14,7 @@ from tests.oracle.agreement import patients, seeds
 def sure(seed, decisions):
     example = diagrams.example(seed, variables=4, decisions=decisions, tests=3, rules=seed % 3 * 2)
     source = example.source | {"name": "sure", "version": "1"}
-    source["probabilities"] = {name: e | {"samples": 1e18} for name, e in source["probabilities"].items()}
+    source["probabilities"] = {name: e | {"samples": 1e15} for name, e in source["probabilities"].items()}
     source["utilities"] = {
         n: e | {"range": {} if e.get("given") else [e["table"]] * 2} for n, e in source["utilities"].items()
     }

@@ -1,11 +1,14 @@
 """The differential diagnosis, and the findings that do not fit the rest."""
 
 from collections.abc import Sequence
-from heapq import nlargest
 from typing import NamedTuple
 
+import numpy as np
+
+from nextbest.engine.jit import Ints
 from nextbest.inference.interface import Inference
 from nextbest.inference.variables import Hypothesis, Stage
+from nextbest.model.tables import Floats
 
 # A finding is surprising when it is unlikely, and the other findings are what make it so.
 _UNLIKELY, _TIMES_LESS_LIKELY = 0.05, 5
@@ -31,8 +34,16 @@ class Surprise(NamedTuple):
 def rank(inference: Inference, stage: Stage, top: int | None = None) -> Differential:
     """The `top` leading diagnoses, or all. On a tie, the first declared comes first."""
     p = inference.posteriors(stage.diagnoses)
-    ranked = nlargest(top or len(p), stage.hypotheses, key=lambda hypothesis: p[hypothesis.at])
-    return Differential(ranked, [p[hypothesis.at] for hypothesis in ranked])
+    own = np.fromiter(p, float, len(p)).take(stage.places)
+    ranked = _highest(own, top).tolist()
+    return Differential([stage.hypotheses[at] for at in ranked], own.take(ranked).tolist())
+
+
+def _highest(values: Floats, top: int | None) -> Ints:
+    if top is None or top >= len(values):
+        return (-values).argsort(kind="stable")
+    candidates = (values >= np.partition(values, -top)[-top]).nonzero()[0]
+    return candidates[_highest(values[candidates], None)[:top]]
 
 
 def surprises(inference: Inference, ratios: Sequence[float]) -> list[Surprise]:

@@ -106,8 +106,16 @@ def _lines_at(endings: Endings, thresholds: Thresholds, count: int) -> Floats:
         if (joint := endings.diagnoses()) is not None:
             return ending_lines(np.ascontiguousarray(joint[:, states]), *given)
         if count == 2:
-            sides = endings.batch().probabilities([{variable: 0}, {variable: 1}])
-            return ending_lines(sides * endings.chances[:, None], *given)
+            return ending_lines(_by_two_states(endings, variable, split.chances[states, 1]), *given)
     chances, worths = endings.batch().split(thresholds.hypothesis)
     lines = (worths - chances[:, :, None] * endings.costs[:, None, None]) / split.chances[at, :, None]
     return np.ascontiguousarray(lines)
+
+
+def _by_two_states(endings: Endings, variable: str, chances: Floats) -> Floats:
+    """[ending, state]. The likelier state is found by subtraction, which loses nothing beside its own size."""
+    rarer = int(chances.argmin())
+    joint = endings.chances[:, None].repeat(2, axis=1)
+    joint[:, rarer] *= endings.batch().probabilities([{variable: rarer}])[:, 0]
+    joint[:, 1 - rarer] -= joint[:, rarer]
+    return joint

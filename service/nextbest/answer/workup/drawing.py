@@ -1,6 +1,7 @@
 """The top of a plan, drawn twice: as a tree for programs, and as an outline for people."""
 
 from collections.abc import Callable
+from functools import partial
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class _Confirm(NamedTuple):
 
 
 _NOTHING, _NO_RESULTS, _CHANCE = _Confirm([], []), frozenset[tuple[str, int]](), Step._fields.index("chance")
+_as_step = partial(tuple.__new__, Step)  # `Step._make`, without its check.
 
 
 class Drawing:
@@ -62,9 +64,10 @@ class Drawing:
         if at not in self._children:
             first = self._survey.first.item(at)
             rows = self._steps[first : first + self._survey.children.item(at)].tolist()
-            self._step.update(enumerate(map(Step._make, rows), first))
-            ranked = sorted([(-row[_CHANCE], child) for child, row in enumerate(rows, first)])
-            self._children[at] = [child for _, child in ranked]
+            self._step.update(enumerate(map(_as_step, rows), first))
+            chances = [row[_CHANCE] for row in rows]
+            ranked = sorted(range(len(rows)), key=chances.__getitem__, reverse=True)
+            self._children[at] = [first + child for child in ranked]
             if self._safeguards.noticed:
                 self._notice(at)
         return self._children[at]
@@ -85,12 +88,13 @@ class Drawing:
             return _NOTHING
         step = self._step[at]
         key = self._noted.get(at, _NO_RESULTS), step.test, step.option if step.test < 0 else -1
-        if (confirm := self._confirms.get(key)) is None:
-            test = self._catalogue.tests[step.test].name if step.test >= 0 else ""
-            conclusions = self._safeguards.conclusions(key[0])
-            names = conclusions.to_confirm(option=(self._decision, self._options[key[2]]), test=test)
-            confirm = self._confirms[key] = _Confirm(names, conclusions.inexact(names)) if names else _NOTHING
-        return confirm
+        return self._confirms.get(key) or self._confirms.setdefault(key, self._find_confirm(*key))
+
+    def _find_confirm(self, noted: Results, test: int, option: int) -> _Confirm:
+        conclusions = self._safeguards.conclusions(noted)
+        name = self._catalogue.tests[test].name if test >= 0 else ""
+        names = conclusions.to_confirm(option=(self._decision, self._options[option]), test=name)
+        return _Confirm(names, conclusions.inexact(names)) if names else _NOTHING
 
     def _write_cautions(self, out: pb.Plan | pb.OutlineStep, at: int) -> None:
         names, inexact = self._confirm(at)
@@ -182,13 +186,15 @@ class Drawing:
 
     def _action(self, at: int) -> tuple[object, ...]:
         """All that a step's line of the outline would say to do."""
-        if at not in self._actions:
-            step = self._step[at]
-            raised = tuple([rule.name for rule in self._raised[at]]) if at in self._raised else ()
-            routine = step.test, step.option if step.test < 0 else -1, step.unfinished, raised
-            emergency = raised and self._is_emergency(at)
-            self._actions[at] = raised if emergency else (*routine, *self._confirm(at).names)
-        return self._actions[at]
+        if action := self._actions.get(at):
+            return action
+        step, raised = self._step[at], self._raised.get(at)
+        action = step.test, step.option if step.test < 0 else -1, step.unfinished, *self._confirm(at).names
+        if raised:
+            alerts = tuple([rule.name for rule in raised])
+            action = alerts if self._is_emergency(at) else (*action, alerts)
+        self._actions[at] = action
+        return action
 
     def _lines(self, at: int, opened: set[int]) -> list[_Line]:
         """A step's children, with those on one line that go on alike or, if not shown, start alike."""

@@ -68,6 +68,8 @@ class TreeSolver:
     def marginals_of(self, belief: Belief, variables: Variables) -> Floats:
         if variables.names == (self.forest.disease,):
             return belief.posterior
+        if not variables.names:
+            return np.empty(0)
         wanted, states = self.places(variables)
         return belief.marginals(wanted)[states]
 

@@ -113,7 +113,7 @@ def _lines_at(endings: Endings, thresholds: Thresholds, count: int) -> Floats:
 
 
 def _by_two_states(endings: Endings, variable: str, chances: Floats) -> Floats:
-    """[ending, state]. The likelier state is found by subtraction, which loses nothing beside its own size."""
+    """[ending, state]. The likelier state is found by subtraction, which is exact enough for its size."""
     rarer = int(chances.argmin())
     joint = endings.chances[:, None].repeat(2, axis=1)
     joint[:, rarer] *= endings.batch().probabilities([{variable: rarer}])[:, 0]

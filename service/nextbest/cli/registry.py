@@ -12,7 +12,7 @@ from nextbest.registry.errors import Damaged, Refused
 
 if TYPE_CHECKING:
     from nextbest.knowledge_base import KnowledgeBase
-    from nextbest.registry.history import Event
+    from nextbest.registry.history import LogEntry
     from nextbest.registry.store import Store
 
 DEFAULT_STORE = "kb-store"
@@ -42,7 +42,7 @@ def publish(
     opened = Store(store)
     with ExitStack() as bars:
 
-        def preview(live: "Event", new: "KnowledgeBase") -> None:
+        def preview(live: "LogEntry", new: "KnowledgeBase") -> None:
             bars.close()  # While they show, rich would send standard output to their terminal.
             _preview(opened, live, new)
 
@@ -111,7 +111,7 @@ def versions(
             show_history(console(), each, history.kbs[each])
 
 
-def _preview(store: "Store", live: "Event", new: "KnowledgeBase") -> None:
+def _preview(store: "Store", live: "LogEntry", new: "KnowledgeBase") -> None:
     from nextbest.method.diff import compare
     from nextbest.registry.releases import load_version
 

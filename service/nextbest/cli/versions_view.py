@@ -8,7 +8,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from nextbest.cli.common import printable
-from nextbest.registry.history import Event, Lineage
+from nextbest.registry.history import Lineage, LogEntry
 
 _STYLES = {"live": "bold green", "staged": "yellow", "superseded": "dim", "withdrawn": "red"}
 _DONE = {"publish": "published", "stage": "staged", "activate": "activated", "withdraw": "withdrawn"}
@@ -37,7 +37,7 @@ def show_history(out: Console, name: str, lineage: Lineage) -> None:
     out.print(versions, "", events, "")
 
 
-def _cells(event: Event) -> tuple[str, ...]:
+def _cells(event: LogEntry) -> tuple[str, ...]:
     what = _DONE[event.action] + (event.reason and f": {event.reason}")
     return f"{event.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}", event.version, event.by, what
 

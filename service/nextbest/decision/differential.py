@@ -43,7 +43,7 @@ def _highest(values: Floats, top: int | None) -> Ints:
     if top is None or top >= len(values):
         return (-values).argsort(kind="stable")
     candidates = (values >= np.partition(values, -top)[-top]).nonzero()[0]
-    return candidates.take(_highest(values[candidates], None)[:top])
+    return np.asarray(candidates[_highest(values[candidates], None)[:top]])
 
 
 def surprises(inference: Inference, ratios: Sequence[float]) -> list[Surprise]:

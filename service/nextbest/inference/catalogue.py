@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from itertools import accumulate, pairwise, product
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
+from nextbest.inference.lazy import lazy
 from nextbest.model.kb import Model
 from nextbest.model.limits import MOST_RESULTS
 from nextbest.model.nodes import Test
@@ -77,7 +77,7 @@ class Catalogue:
             for name in shown:
                 self.variables[name].append(at)
 
-    @cached_property
+    @lazy
     def revealers(self) -> dict[str, int]:
         """By variable, the set of tests that reveal it, sampled ones included."""
         found: dict[str, int] = {}
@@ -86,7 +86,7 @@ class Catalogue:
                 found[name] = found.get(name, 0) | 1 << at
         return found
 
-    @cached_property
+    @lazy
     def overlapping(self) -> list[bool]:
         """[test]: whether another of the model's tests reveals one of its variables."""
         counts = Counter(name for test in self.model.tests.values() for name in test.reveals)

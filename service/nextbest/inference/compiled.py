@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from nextbest.engine.cancelling import Alive, always
 from nextbest.engine.circuit import VALUE
-from nextbest.inference.circuit.building.networks import Needs, Networks
+from nextbest.inference.circuit.building.networks import Needs, Networks, is_light
 from nextbest.inference.circuit.cohort import read_cohort
 from nextbest.inference.circuit.conflict import impossible
 from nextbest.inference.circuit.layout import Layout
@@ -56,6 +56,8 @@ class CompiledModel:
         self._valued = tuple(dict.fromkeys(name for table in valued for name in table.measured))
         """The variables whose exact numbers a utility or a harm reads."""
         self._layouts: dict[int, Layout] = {}
+        self._always: dict[int, Layout] = {}
+        """By stage: those of the whole circuits, and those of them that serve every request."""
         self._goal, self._priors = lru_cache(64)(self._make_goal), lru_cache(64)(self._find_priors)
 
     @cached_property
@@ -85,7 +87,7 @@ class CompiledModel:
         """Just these posteriors, end to end, which is less work than an `Inference`."""
         if self._tree:
             return self._tree.read(self._tree.believe(case), case, variables)
-        layout = self._layout(case, lambda: Needs(variables.names))
+        layout = self._always.get(case.stage) or self._layout(case, partial(Needs, variables.names))
         if (found := layout.marginals(case.findings, variables)) is None:
             raise impossible(layout.network, case, always)
         return found
@@ -146,7 +148,8 @@ class CompiledModel:
         if layout and layout.network is network:
             return layout
         if network is self._networks.whole(case.stage):
-            return self._layouts.setdefault(case.stage, Layout(self._structure, network, {}))
+            layout = self._layouts.setdefault(case.stage, Layout(self._structure, network, {}))
+            return self._always.setdefault(case.stage, layout) if is_light(network) else layout
         return Layout(self._structure, network, case.findings.hard)
 
     def _needs(self, case: Case, question: Question, valued: bool) -> Needs:

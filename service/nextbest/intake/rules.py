@@ -9,7 +9,7 @@ from nextbest.intake.findings import Findings, Form
 from nextbest.intake.values import state_value, value_text
 from nextbest.model.errors import InvalidRequest, Violation
 from nextbest.model.expressions.expression import Condition, Formula
-from nextbest.model.expressions.tree import Call
+from nextbest.model.expressions.tree import Operation
 from nextbest.model.hierarchy import Hierarchy
 from nextbest.model.kb import Model
 from nextbest.model.measuring.results import BadValue
@@ -80,7 +80,7 @@ class RuleBook:
             (rule, Condition(rule.when.text, rule.when.tree.operands[0]), name, value)
             for rule in self._rules
             for name, value in rule.set.items()
-            if isinstance(value, Formula) and isinstance(rule.when.tree, Call) and self._is_number(name)
+            if isinstance(value, Formula) and isinstance(rule.when.tree, Operation) and self._is_number(name)
         ]
         self._hierarchy = hierarchy if hierarchy.relatives(self._readers) else None
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from nextbest.inference.compiled import CompiledModel
 from nextbest.intake.findings import Findings
-from nextbest.model.declared.judgements import Event
+from nextbest.model.declared.judgements import Proposition
 from nextbest.model.distributions.base import Distribution
 from nextbest.model.distributions.table import Table
 from nextbest.model.graph.structure import Structure
@@ -47,7 +47,7 @@ class Events:
                 tables[name] = model.probabilities[name]
         return CompiledModel(Structure(Model(model.name, model.version, variables, tables)))
 
-    def possible(self, event: Event) -> bool:
+    def possible(self, event: Proposition) -> bool:
         """Most events are seen to be possible from their own tables, with nothing compiled."""
         open_states = (self._never_ruled_out(name).intersection(states) for name, states in event.items())
         return all(open_states) or self.probability(event) > 0
@@ -59,7 +59,7 @@ class Events:
             return set(states)
         return set(compress(states, self._model.probabilities[name].always_possible()))
 
-    def probability(self, event: Event) -> float:
+    def probability(self, event: Proposition) -> float:
         if not event or not all(event.values()):
             return float(not event)
         states = self._model.states

@@ -8,7 +8,7 @@ import numpy as np
 
 from nextbest.engine.jit import Array, Ints
 from nextbest.model.tables import Floats
-from nextbest.planning.exact.planner import Scope, solve_exactly
+from nextbest.planning.exact.planner import Budget, solve_exactly
 from nextbest.planning.induction import VALUE
 from nextbest.planning.limits import BOUNDED_WORK, LOOKAHEAD_WORK
 from nextbest.planning.plan import STEP, Plan, paths
@@ -30,7 +30,7 @@ def solve_within_bounds(search: Search, candidates: tuple[int, ...], leverage: F
         return plan
     cells = min(max(_CELLS_BY_SQUARED_TESTS // len(candidates) ** 2, _FEWEST_CELLS), _MOST_CELLS)
     tests = core(problem, plan, candidates, leverage, cells)
-    if deep := solve_exactly(problem, Scope(tests, cells, LOOKAHEAD_WORK // 20)):
+    if deep := solve_exactly(problem, Budget(tests, cells, LOOKAHEAD_WORK // 20)):
         plan = _better(plan, deep, problem.goal.tolerance)
     elif search.node_work * len(problem.catalogue.results) ** 2 < LOOKAHEAD_WORK:
         plan = _deeper(plan, search.plan(len(candidates), LOOKAHEAD_WORK // 10))
@@ -80,11 +80,11 @@ def _graft(search: Search, steps: Array, leaves: Ints) -> tuple[Array, float]:
     """`steps` with the best single test after each of `leaves`, and what that gains."""
     problem, (results, _, chances) = search.problem, paths(steps, leaves)
     level = problem.look(problem.after(problem.root.nodes, np.zeros(len(leaves), np.int64), results))
-    tree, added = search.solve(level, 1, BOUNDED_WORK), list[tuple[object, ...]]()
+    searched, added = search.solve(level, 1, BOUNDED_WORK), list[tuple[object, ...]]()
     steps = steps.copy()
     for node, leaf in enumerate(leaves.tolist()):
-        own, *below = search.steps(tree, node, leaf, len(steps) + len(added))
+        own, *below = search.steps(searched, node, leaf, len(steps) + len(added))
         steps[leaf] = (*steps[leaf].item()[:3], *own[3:])
         added += below
-    gain = float(chances @ (tree.top.best[:, VALUE] - level.stops.values))
+    gain = float(chances @ (searched.top.best[:, VALUE] - level.stops.values))
     return np.concatenate([steps, np.array(added, STEP)]), gain

@@ -11,6 +11,7 @@ import numpy as np
 
 from nextbest.engine.cancelling import check_alive
 from nextbest.engine.jit import Array, Ints
+from nextbest.inference.lazy import lazy
 from nextbest.model.tables import Floats
 from nextbest.planning import induction
 from nextbest.planning.holds import CLEARING, HELD, members
@@ -51,7 +52,7 @@ class Solved(NamedTuple):
         return self, node
 
 
-class Outcomes(NamedTuple):
+class Condensed(NamedTuple):
     """A wide last layer, of which only `Solved.best` is kept. A plan comes to few of its nodes."""
 
     best: Floats
@@ -62,11 +63,11 @@ class Outcomes(NamedTuple):
         return self.solve(slice(node, node + 1)), 0
 
 
-class Tree(NamedTuple):
+class Searched(NamedTuple):
     """A search after backward induction: its first layer, and those that follow."""
 
     top: Solved
-    below: list[Solved | Outcomes]
+    below: list[Solved | Condensed]
 
 
 class Opening(NamedTuple):
@@ -95,16 +96,15 @@ class Search:
         """[test]: a result could make a rule forbid or set something."""
         if problem.safeguards.rules:
             self._decisive[members(problem.safeguards.tests_reading(lambda r: r.forbid or r.set))] = True
-        self._one_order, self._node_work = False, 0
+        self._one_order = False
         self._opened = self._open()
         self.opening = self._opening()
 
-    @property
+    @lazy
     def node_work(self) -> int:
-        self._node_work = self._node_work or self.problem.inference.foresight_work() + _NODE_WORK
-        return self._node_work
+        return self.problem.inference.foresight_work() + _NODE_WORK
 
-    def _open(self) -> Tree:
+    def _open(self) -> Searched:
         """Every open test, held ones too, followed only by tests that clear an option."""
         root = self.problem.root
         first = None
@@ -119,7 +119,7 @@ class Search:
             self._one_order = True
             return self._solve_in_one_order(first)
 
-    def _solve_in_one_order(self, first: Ints | None) -> Tree:
+    def _solve_in_one_order(self, first: Ints | None) -> Searched:
         """As `_open`, but past the first test each node tries one clearing test, and only if it is likely.
 
         A node that is not followed stops with what is not held, so the plan is safe and its value attained.
@@ -150,10 +150,10 @@ class Search:
         permissions = level.permissions._replace(standing=narrowed)
         return self._promising(level._replace(permissions=permissions), left)
 
-    def _acting_now(self) -> Tree:
+    def _acting_now(self) -> Searched:
         """The plan that holds only tests which clear an option."""
         top, below = self._opened
-        return Tree(self._induce(top.layer._replace(left=np.zeros(1, np.int64)), below), below)
+        return Searched(self._induce(top.layer._replace(left=np.zeros(1, np.int64)), below), below)
 
     def _opening(self) -> Opening:
         root, (top, below) = self.problem.root, self._opened
@@ -177,7 +177,7 @@ class Search:
                 lookahead = min(lookahead - 1, over.args[0])
         return self._as_plan(opened if sought else self._acting_now(), lookahead)
 
-    def solve(self, level: Level, lookahead: int, work: int, first: Ints | None = None) -> Tree:
+    def solve(self, level: Level, lookahead: int, work: int, first: Ints | None = None) -> Searched:
         """From each node of `level`. `first` names their children, in place of the promising ones."""
         layers: list[Layer] = []
         left, bits, spent = np.array([lookahead] * len(level.costs)), [0] * len(level.costs), 0
@@ -193,7 +193,7 @@ class Search:
             children, kept, bits = self._merge(level, wanted, bits, merging=bool(layers))
             layers.append(Layer(level, left, children))
             if self._is_last(kept[2]) and kept.shape[1] * children.shape[1] > 2 * _RESULTS_AT_ONCE:
-                return self._induce_all(layers, [self._outcomes(level.nodes, kept)])
+                return self._induce_all(layers, [self._condensed(level.nodes, kept)])
             (level, left), first = self._descend(level.nodes, kept), None
         return self._induce_all([*layers, Layer(level, left, _NO_CHILDREN)], [])
 
@@ -202,18 +202,18 @@ class Search:
         rows, results, left = np.ascontiguousarray(children)
         return self.problem.look(self.problem.after(nodes, rows, results[:, None])), left
 
-    def _outcomes(self, nodes: Nodes, children: Ints) -> Outcomes:
+    def _condensed(self, nodes: Nodes, children: Ints) -> Condensed:
         def solve(some: slice) -> Solved:
             return self._induce(Layer(*self._descend(nodes, children[:, some]), _NO_CHILDREN), [])
 
         step = max(_FEWEST_FOLLOWED, _RESULTS_AT_ONCE // len(self._catalogue.results))
         parts = [solve(slice(first, first + step)).best for first in range(0, children.shape[1], step)]
-        return Outcomes(np.concatenate(parts), solve)
+        return Condensed(np.concatenate(parts), solve)
 
-    def _induce_all(self, layers: list[Layer], below: list[Solved | Outcomes]) -> Tree:
+    def _induce_all(self, layers: list[Layer], below: list[Solved | Condensed]) -> Searched:
         for layer in layers[:0:-1]:
             below = [self._induce(layer, below), *below]
-        return Tree(self._induce(layers[0], below), below)
+        return Searched(self._induce(layers[0], below), below)
 
     def _is_last(self, left: Ints) -> bool:
         """Whether no node of a layer can have children. Without rules, all have as many tests left."""
@@ -246,7 +246,7 @@ class Search:
         kept, children[wanted[0], wanted[1]] = np.unique(same, return_inverse=True)
         return children, np.ascontiguousarray(wanted[:, kept]), [found for found, _ in first]
 
-    def _induce(self, layer: Layer, later: list[Solved | Outcomes]) -> Solved:
+    def _induce(self, layer: Layer, later: list[Solved | Condensed]) -> Solved:
         level, outcomes = layer.level, later[0].best if later else _NO_OUTCOMES
         chances, values, _, ceilings = level.foresight
         arrays = *level.stops, level.costs, level.permissions.standing, layer.left, self._catalogue.starts
@@ -255,17 +255,17 @@ class Search:
             *induction.induce(chances, values, ceilings, *arrays, layer.children, outcomes, self._tolerance),
         )
 
-    def _as_plan(self, tree: Tree, depth: int) -> Plan:
-        (value, ceiling, _), starting = tree.top.best[0].tolist(), tree.top.starting
+    def _as_plan(self, searched: Searched, depth: int) -> Plan:
+        (value, ceiling, _), starting = searched.top.best[0].tolist(), searched.top.starting
         if self.problem.present.held_tests:
             starting = np.where(self.problem.root.permissions.standing[0] <= CLEARING, starting, -np.inf)
-        steps = np.fromiter(self.steps(tree, 0, 0, 1), STEP)
+        steps = np.fromiter(self.steps(searched, 0, 0, 1), STEP)
         return Plan(steps, value, ceiling, depth, starting[VALUE], starting[CEILING])
 
-    def steps(self, tree: Tree, node: int, own: int, free: int) -> Iterator[Step]:
+    def steps(self, searched: Searched, node: int, own: int, free: int) -> Iterator[Step]:
         """The plan from one node of the first layer: step number `own`, and others from number `free` on."""
-        yield self._step(tree.top, node, -1, -1, 1.0)
-        queue = [(tree.top, node, own, 0)]
+        yield self._step(searched.top, node, -1, -1, 1.0)
+        queue = [(searched.top, node, own, 0)]
         for solved, node, parent, depth in queue:
             (level, _, children), test = solved.layer, solved.chosen.item(node)
             if test < 0:
@@ -278,7 +278,7 @@ class Search:
                 if chance and child < 0:
                     yield Step(parent, result, chance, -1, option, 0.0, 0.0, bool(more))
                 elif chance:
-                    layer, row = tree.below[depth].holding(child)
+                    layer, row = searched.below[depth].holding(child)
                     yield self._step(layer, row, parent, result, chance)
                     queue.append((layer, row, free, depth + 1))
                 free += chance > 0

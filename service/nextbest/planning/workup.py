@@ -17,7 +17,7 @@ from nextbest.intake.case import Intake
 from nextbest.intake.request import Question
 from nextbest.planning.bounded import solve_within_bounds
 from nextbest.planning.estimates import with_estimates
-from nextbest.planning.exact.planner import Scope, solve_exactly
+from nextbest.planning.exact.planner import Budget, solve_exactly
 from nextbest.planning.holds import CLEARING, members, tests_held
 from nextbest.planning.limits import MOST_CELLS, MOST_THRESHOLD_WORK
 from nextbest.planning.plan import Plan, Step, paths
@@ -185,13 +185,13 @@ def _to_the_end(search: Search) -> Plan:
         return search.plan(problem.open_tests.bit_count())  # No grid has it, so none could lift its holds.
     if sampled and not 0 < len(tests) <= _FEW_TESTS:
         return search.plan(2)  # A sampled test is valued alone, and must not lose to a long plan for that.
-    if len(tests) <= _FEW_TESTS and (plan := solve_exactly(problem, Scope(tests, _SMALL))):
+    if len(tests) <= _FEW_TESTS and (plan := solve_exactly(problem, Budget(tests, _SMALL))):
         return plan
     near = search.plan(1)
     if problem.solved_by(near):
         return near
     tests = could_pay(problem, leverage := leverage_of(problem))
-    if plan := solve_exactly(problem, Scope(tests, MOST_CELLS)):
+    if plan := solve_exactly(problem, Budget(tests, MOST_CELLS)):
         return _with_dropped(problem, plan, near)
     return solve_within_bounds(search, tests, leverage) if tests else near._replace(ceiling=near.value)
 

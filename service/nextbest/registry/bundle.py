@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from nextbest.model.errors import InvalidKb
 from nextbest.model.kb import Model
 from nextbest.registry.errors import Damaged, Refused
-from nextbest.registry.history import Event
+from nextbest.registry.history import LogEntry
 from nextbest.registry.store import Store
 from nextbest.source.files import digest
 from nextbest.source.loader import model_from_sources
@@ -74,7 +74,7 @@ def write_bundle(
     return address
 
 
-def read_bundle(store: Store, event: Event) -> Bundle:
+def read_bundle(store: Store, event: LogEntry) -> Bundle:
     """The bundle that the log names, checked against both of the log's checksums."""
     where = f"The bundle of {event.ref}, {_key(event.bundle)} in the store {store.url},"
     packed = store.read(_key(event.bundle))
@@ -89,7 +89,7 @@ def read_bundle(store: Store, event: Event) -> Bundle:
         raise Damaged(f"{where} cannot be opened: {error}.") from error
 
 
-def _unpack(archive: ZipFile, event: Event) -> Bundle:
+def _unpack(archive: ZipFile, event: LogEntry) -> Bundle:
     if sum(file.file_size for file in archive.infolist()) > MAX_BYTES:
         raise ValueError(f"it holds more than {MAX_BYTES >> 20} MiB")
     manifest = json.loads(archive.read("manifest.json"))

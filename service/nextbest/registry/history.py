@@ -16,7 +16,7 @@ Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 State = Literal["live", "staged", "superseded", "withdrawn"]
 
 
-class Event(BaseModel, frozen=True):
+class LogEntry(BaseModel, frozen=True):
     """One entry of the log. `publish` adds a version and makes it live; `stage` only adds it.
 
     To `stage` a version that is already there gives it a new bundle, in place of a damaged one.
@@ -42,18 +42,18 @@ class Event(BaseModel, frozen=True):
 class Lineage:
     """The versions of one KB."""
 
-    events: list[Event] = field(default_factory=list)
-    versions: dict[str, Event] = field(default_factory=dict)
+    events: list[LogEntry] = field(default_factory=list)
+    versions: dict[str, LogEntry] = field(default_factory=dict)
     """The event that added each version, with its present bundle, oldest first."""
-    withdrawals: dict[str, Event] = field(default_factory=dict)
-    activations: list[Event] = field(default_factory=list)
+    withdrawals: dict[str, LogEntry] = field(default_factory=dict)
+    activations: list[LogEntry] = field(default_factory=list)
 
     @property
-    def live(self) -> Event | None:
+    def live(self) -> LogEntry | None:
         """The version that the bare name means, even if it has been withdrawn since."""
         return self.versions[self.activations[-1].version] if self.activations else None
 
-    def fallbacks(self) -> Iterator[Event]:
+    def fallbacks(self) -> Iterator[LogEntry]:
         """The live version and, should its bundle not load, those that were live before it.
 
         A rollback ends the list, since the version before it was rejected. So does a withdrawal: what came
@@ -81,15 +81,15 @@ class Lineage:
 class History:
     """Every event of a store, oldest first."""
 
-    events: tuple[Event, ...] = ()
-    lost: tuple[Event, ...] = ()
+    events: tuple[LogEntry, ...] = ()
+    lost: tuple[LogEntry, ...] = ()
     """Withdrawals that the log once held and no longer does. They stay in force."""
 
     @property
-    def withdrawals(self) -> list[Event]:
+    def withdrawals(self) -> list[LogEntry]:
         return [event for event in (*self.events, *self.lost) if event.action == "withdraw"]
 
-    def remembering(self, withdrawals: Iterable[Event]) -> "History":
+    def remembering(self, withdrawals: Iterable[LogEntry]) -> "History":
         """This history, with these withdrawals in force whether or not its log holds them."""
         held = {event.ref for event in self.withdrawals}
         lost = {event.ref: event for event in withdrawals if event.ref not in held}
@@ -114,7 +114,7 @@ class History:
         """Empty for a KB that was never published."""
         return self.kbs.get(name) or Lineage()
 
-    def find(self, ref: str) -> Event:
+    def find(self, ref: str) -> LogEntry:
         """The event that added the version which `name` or `name@version` means."""
         name, version = split(ref)
         name = find_name(name, list(self.kbs))

@@ -13,7 +13,7 @@ from hashlib import sha256
 from pydantic import ValidationError
 
 from nextbest.registry.errors import Damaged, Unavailable
-from nextbest.registry.history import Event, History
+from nextbest.registry.history import History, LogEntry
 from nextbest.registry.store import Store
 
 _ENTRY = re.compile(r"log/(\d{8})\.json")
@@ -40,7 +40,7 @@ def read_history(store: Store, known: History | None = None) -> History:
     return logged.remembering([*_read_events(store, unlogged), *known.withdrawals])
 
 
-def append(store: Store, decide: Callable[[History], Event | None]) -> Event | None:
+def append(store: Store, decide: Callable[[History], LogEntry | None]) -> LogEntry | None:
     """Record the event that `decide` gives, if any. It decides again when another writer came first.
 
     Before that, it puts back each withdrawal that is missing from the log or from the copies.
@@ -58,7 +58,7 @@ def append(store: Store, decide: Callable[[History], Event | None]) -> Event | N
     raise Unavailable(f"Other writers to {store.url} came first {_ATTEMPTS} times. Try again.")
 
 
-def _copy_withdrawals(store: Store, withdrawals: list[Event]) -> None:
+def _copy_withdrawals(store: Store, withdrawals: list[LogEntry]) -> None:
     copies = store.files("withdrawals") if withdrawals else {}
     for event in withdrawals:
         if _copy_key(event) not in copies:
@@ -69,20 +69,20 @@ def _key(number: int) -> str:
     return f"log/{number:08}.json"
 
 
-def _copy_key(withdrawal: Event) -> str:
+def _copy_key(withdrawal: LogEntry) -> str:
     return f"withdrawals/{sha256(withdrawal.ref.encode()).hexdigest()}.json"
 
 
-def _text(event: Event) -> bytes:
+def _text(event: LogEntry) -> bytes:
     return event.model_dump_json(indent=2).encode() + b"\n"
 
 
-def _read_events(store: Store, keys: Iterable[str]) -> list[Event]:
+def _read_events(store: Store, keys: Iterable[str]) -> list[LogEntry]:
     with ThreadPoolExecutor(_READERS) as pool:
         return list(pool.map(partial(_read_event, store), keys))
 
 
-def _read_event(store: Store, key: str) -> Event:
+def _read_event(store: Store, key: str) -> LogEntry:
     """An entry is never skipped: it may be a withdrawal."""
     event = _find_event(store, key)
     if event is None:
@@ -90,10 +90,10 @@ def _read_event(store: Store, key: str) -> Event:
     return event
 
 
-def _find_event(store: Store, key: str) -> Event | None:
+def _find_event(store: Store, key: str) -> LogEntry | None:
     data = store.read(key)
     try:
-        return None if data is None else Event.model_validate_json(data)
+        return None if data is None else LogEntry.model_validate_json(data)
     except ValidationError as error:
         raise Damaged(
             f"{key} in the store {store.url} is damaged, or was written by a later nextbest."

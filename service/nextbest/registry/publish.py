@@ -14,13 +14,13 @@ from nextbest.model.kb import Model
 from nextbest.model.names import match, quote
 from nextbest.registry.bundle import Bundle, read_bundle, write_bundle
 from nextbest.registry.errors import Damaged, Refused
-from nextbest.registry.history import Event, History, State, now
+from nextbest.registry.history import History, LogEntry, State, now
 from nextbest.registry.log import append, read_history
 from nextbest.registry.store import Store
 from nextbest.source.files import Sources, read_sources
 from nextbest.source.loader import model_at
 
-Preview = Callable[[Event, KnowledgeBase], None]
+Preview = Callable[[LogEntry, KnowledgeBase], None]
 """Shows how a KB differs from the live version."""
 
 
@@ -28,7 +28,7 @@ Preview = Callable[[Event, KnowledgeBase], None]
 class Publication:
     """Where a version stands after `publish`."""
 
-    event: Event
+    event: LogEntry
     """The one that added it."""
     is_new: bool
     state: State
@@ -56,7 +56,7 @@ def publish(
     if is_new or damaged:
         kb = KnowledgeBase(model, draft=False)
         bundle, at = _checked(kb, sources, data_dir, progress), now()
-        event = Event(
+        event = LogEntry(
             action="publish" if is_new and activate else "stage",
             name=model.name,
             version=model.version,
@@ -82,7 +82,7 @@ def _checked(kb: KnowledgeBase, sources: Sources, data_dir: Path | None, progres
     return Bundle(sources, checklist.model_dump_json(by_alias=True, indent=2), render(kb, checklist))
 
 
-def _damaged_bundle(store: Store, added: Event) -> str:
+def _damaged_bundle(store: Store, added: LogEntry) -> str:
     """The address of the version's bundle if that does not open, and otherwise nothing."""
     try:
         read_bundle(store, added)
@@ -91,11 +91,11 @@ def _damaged_bundle(store: Store, added: Event) -> str:
     return ""
 
 
-def _record(store: Store, event: Event, kb: KnowledgeBase, preview: Preview) -> bool:
+def _record(store: Store, event: LogEntry, kb: KnowledgeBase, preview: Preview) -> bool:
     """The version that the event replaces is always one that was previewed, whoever else is publishing."""
     preview_once = cache(lambda live: preview(live, kb))
 
-    def decide(history: History) -> Event | None:
+    def decide(history: History) -> LogEntry | None:
         if _is_published(history, kb.model):
             return None
         if live := history.lineage(event.name).live:

@@ -16,7 +16,7 @@ from nextbest.model.names import listing
 from nextbest.registry.bundle import read_bundle
 from nextbest.registry.errors import Damaged, Unavailable
 from nextbest.registry.faults import FaultLog
-from nextbest.registry.history import Event, History
+from nextbest.registry.history import History, LogEntry
 from nextbest.registry.log import read_history
 from nextbest.registry.store import Store
 
@@ -36,7 +36,7 @@ _log = structlog.get_logger()
 class Release:
     """A published version, compiled and warm."""
 
-    event: Event
+    event: LogEntry
     kb: KnowledgeBase
     report: str
     bytes: int
@@ -92,7 +92,7 @@ class Published:
         withdrawn = lineage.withdrawals
         return None if release.event.version in withdrawn or lineage.live.version in withdrawn else release
 
-    def pinned(self, event: Event) -> Release:
+    def pinned(self, event: LogEntry) -> Release:
         """Any version. They load one at a time, which bounds the memory that callers can make us take."""
         if release := self._in_memory(event):
             return release
@@ -148,7 +148,7 @@ class Published:
         self._live = {**self._live, event.name: release}
         _log.info("kb_live", kb=event.name, version=event.version, digest=event.digest, draft=False)
 
-    def _in_memory(self, event: Event) -> Release | None:
+    def _in_memory(self, event: LogEntry) -> Release | None:
         live = self._live.get(event.name)
         if live and live.event.bundle == event.bundle:
             return live
@@ -159,7 +159,7 @@ class Published:
         with self._caches:
             self._cache[release.event.bundle] = release
 
-    def _load_urgently(self, event: Event) -> Release:
+    def _load_urgently(self, event: LogEntry) -> Release:
         """Load with longer turns at the interpreter, which is a setting of the whole process.
 
         Nothing narrower does this. Python's threads have no priorities, so a load takes turns with every call
@@ -172,7 +172,7 @@ class Published:
         finally:
             sys.setswitchinterval(_USUAL_TURN_SECONDS)
 
-    def _load(self, event: Event) -> Release:
+    def _load(self, event: LogEntry) -> Release:
         with self._caches:
             failed_lately = event.bundle in self._failed
         if not failed_lately:
@@ -184,7 +184,7 @@ class Published:
         raise Unavailable(f"{event.ref} cannot be loaded at present. The server's log says why.")
 
 
-def _compile(store: Store, event: Event) -> Release:
+def _compile(store: Store, event: LogEntry) -> Release:
     bundle = read_bundle(store, event)
     kb = KnowledgeBase(bundle.model(), draft=False)
     kb.warm()

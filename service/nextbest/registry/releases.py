@@ -6,7 +6,7 @@ from nextbest.model.errors import NotFound
 from nextbest.model.names import quote
 from nextbest.registry.bundle import read_bundle
 from nextbest.registry.errors import Refused
-from nextbest.registry.history import Event, History, now, split
+from nextbest.registry.history import History, LogEntry, now, split
 from nextbest.registry.log import append, read_history
 from nextbest.registry.store import Store
 
@@ -17,10 +17,10 @@ MAX_REASON = 500
 """Characters. A reason travels to callers in a gRPC trailer, and those are small."""
 
 
-def activate(store: Store, ref: str, *, by: str) -> Event | None:
+def activate(store: Store, ref: str, *, by: str) -> LogEntry | None:
     """Make `name@version` live, to promote it or to roll back to it. None where it already is."""
 
-    def decide(history: History) -> Event | None:
+    def decide(history: History) -> LogEntry | None:
         added = _pinned(store, history, ref)
         lineage = history.kbs[added.name]
         lineage.refuse_if_withdrawn(added.version)
@@ -32,13 +32,13 @@ def activate(store: Store, ref: str, *, by: str) -> Event | None:
     return append(store, decide)
 
 
-def withdraw(store: Store, ref: str, *, reason: str, by: str) -> Event | None:
+def withdraw(store: Store, ref: str, *, reason: str, by: str) -> LogEntry | None:
     """Make `name@version` answer every call with the reason, for good. None where it already does."""
     reason = " ".join(reason.split())
     if not 0 < len(reason) <= MAX_REASON:
         raise Refused(f"Give a reason of 1 to {MAX_REASON} characters. Callers will see it.")
 
-    def decide(history: History) -> Event | None:
+    def decide(history: History) -> LogEntry | None:
         added = _pinned(store, history, ref)
         if history.kbs[added.name].state(added.version) == "withdrawn":
             return None
@@ -52,7 +52,7 @@ def load_published(store: Store, ref: str) -> "KnowledgeBase":
     return load_version(store, existing_history(store).find(ref))
 
 
-def load_version(store: Store, event: Event) -> "KnowledgeBase":
+def load_version(store: Store, event: LogEntry) -> "KnowledgeBase":
     """The version that an entry of the log names."""
     from nextbest.knowledge_base import KnowledgeBase  # `versions` need not wait for Numba.
 
@@ -70,7 +70,7 @@ def _nonempty(store: Store, history: History) -> History:
     return history
 
 
-def _pinned(store: Store, history: History, ref: str) -> Event:
+def _pinned(store: Store, history: History, ref: str) -> LogEntry:
     if split(ref)[1] is None:
         raise Refused(f"Name the version too, as in NAME@1.2.0, not just {quote(ref)}.")
     return _nonempty(store, history).find(ref)

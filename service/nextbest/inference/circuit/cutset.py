@@ -12,7 +12,7 @@ from nextbest.model.graph.structure import Structure
 from nextbest.model.graph.trails import independent
 
 
-class Read(NamedTuple):
+class Readout(NamedTuple):
     """Variables whose joint states have indicators."""
 
     names: list[str]
@@ -30,7 +30,7 @@ class Cutset(NamedTuple):
 
     listed: list[str]
     """The variables of the joint that are enumerated."""
-    reads: list[Read]
+    reads: list[Readout]
     """Several are independent of each other and of the goal, given what is enumerated."""
     observed: Ints
     """[row, enumerated variable]: a slot. Hidden variables come first, and are summed out."""
@@ -57,7 +57,7 @@ def best_cutset(
             ([n for n in hidden if n not in names], [_widest(network, hard, group) for group in groups])
         )
 
-    def listed(reads: list[Read]) -> list[str]:
+    def listed(reads: list[Readout]) -> list[str]:
         return [name for name in names if not any(name in read.names for read in reads)]
 
     summed, reads = min(ways, key=lambda way: joint_states(network, [*way[0], *listed(way[1])]))
@@ -68,7 +68,7 @@ def best_cutset(
     return Cutset(listed(reads), reads, np.ascontiguousarray(observed))
 
 
-def _widest(network: Network, hard: frozenset[str], names: list[str]) -> Read:
+def _widest(network: Network, hard: frozenset[str], names: list[str]) -> Readout:
     """Those of `names` with the most joint states that one pass can give."""
     panels = [probe for probe in network.probes if all(name in names or name in hard for name in probe)]
     ways = [*((name,) for name in names), *panels]
@@ -80,4 +80,4 @@ def _widest(network: Network, hard: frozenset[str], names: list[str]) -> Read:
     others = [
         (name, joint_states(network, widest[at:])) for at, name in enumerate(widest, 1) if name not in names
     ]
-    return Read([name for name in widest if name in names], slots.ravel(), others)
+    return Readout([name for name in widest if name in names], slots.ravel(), others)

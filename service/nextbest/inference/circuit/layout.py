@@ -1,7 +1,7 @@
 """Where the things that consultations read lie in one circuit, worked out once."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from nextbest.inference.circuit import vectors
 from nextbest.inference.circuit.cutset import best_cutset
 from nextbest.inference.circuit.network import Network
 from nextbest.inference.circuit.valuation import Valuation
+from nextbest.inference.lazy import lazy
 from nextbest.inference.variables import Hypothesis, Variables
 from nextbest.intake.findings import Findings
 from nextbest.model.graph.structure import Structure
@@ -64,7 +65,7 @@ class Layout:
         results, logs = network.run(base, network.probability, variables.names, want=MARGINALS)
         return self.posteriors(variables, base[0], results[0, 0]) if logs[0] > -np.inf else None
 
-    @cached_property
+    @lazy
     def tests(self) -> Tests:
         network, stage = self.network, self.network.outline.stage
         future, tests, slots = self.structure.future[stage], [], list[int]()

@@ -1,6 +1,7 @@
 """A circuit together with the meaning of its inputs."""
 
 from collections.abc import Collection, Mapping, Sequence
+from operator import add
 
 import numpy as np
 
@@ -85,8 +86,8 @@ class Network:
 
     def slots(self, event: Mapping[str, int]) -> Ints:
         """The indicators of these states."""
-        starts = self.starts
-        return np.array([starts[name] + state for name, state in event.items()], np.int64)
+        slots = map(add, map(self.starts.__getitem__, event), event.values())
+        return np.fromiter(slots, np.int64, len(event))
 
     def work(self, columns: int, wanted: Collection[str] = (), *, want: int = GRADIENT) -> int:
         """The multiplications that `run` needs for one base with these arguments."""

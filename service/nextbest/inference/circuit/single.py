@@ -18,6 +18,7 @@ from nextbest.inference.circuit.layout import Layout
 from nextbest.inference.circuit.network import check_work
 from nextbest.inference.goal import Goal
 from nextbest.inference.interface import Estimate, Event, Joint, Options, Split, Stops
+from nextbest.inference.lazy import lazy
 from nextbest.inference.variables import Hypothesis, Stage, Variables
 from nextbest.intake.case import Case
 from nextbest.intake.findings import Findings
@@ -44,7 +45,6 @@ class CircuitInference:
         """[column, input], and last the value."""
         self._setting = Setting(layout, valuation, float(logs[0]), alive)
         self._numberless = self._without_numbers() if network.inputs.measured else {}
-        self._bands: dict[str, Floats] = {}
         self.observed = layout.structure.observed(case.findings.hard | case.findings.soft)
 
     def _without_numbers(self) -> dict[str, Floats]:
@@ -113,11 +113,13 @@ class CircuitInference:
 
     def _by_state(self, name: str) -> Floats:
         """For an exact number: the chance of each band given the other findings, all to one scale."""
-        if not self._bands:
-            bases = np.concatenate([self._base_without(name) for name in self._numberless])
-            results = self._network.run(bases, self._network.probability, alive=self._alive).results
-            self._bands = dict(zip(self._numberless, results[:, 0], strict=True))
         return self._bands[name][self._network.spans[name]]
+
+    @lazy
+    def _bands(self) -> dict[str, Floats]:
+        bases = np.concatenate([self._base_without(name) for name in self._numberless])
+        results = self._network.run(bases, self._network.probability, alive=self._alive).results
+        return dict(zip(self._numberless, results[:, 0], strict=True))
 
     def _base_without(self, name: str) -> Floats:
         base: Floats = self._numberless.get(name, self._base).copy()

@@ -5,8 +5,6 @@ of each option in each situation. With no forgetting, taking the best of those f
 back to the first is exact (single policy updating: Lauritzen and Nilsson 2001).
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from nextbest.engine.cancelling import Alive, always
@@ -15,6 +13,7 @@ from nextbest.engine.jit import Array
 from nextbest.inference.circuit.network import Network
 from nextbest.inference.goal import Goal, best_options
 from nextbest.inference.interface import Stops
+from nextbest.inference.lazy import lazy
 from nextbest.model.tables import Floats
 
 
@@ -43,7 +42,7 @@ class Valuation:
         )
         """The slots of the variables whose entropy counts."""
 
-    @cached_property
+    @lazy
     def linear(self) -> Floats:
         """`columns` or, without a decision, those for P(e) and for each state of each uncertain variable."""
         network, states = self.network, self.network.model.states

@@ -1,13 +1,13 @@
 """What follows from one set of findings."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import accumulate
 from math import exp, inf, log
 
 import numpy as np
 
 from nextbest.engine.jit import Array, Ints
+from nextbest.inference.lazy import lazy
 from nextbest.inference.tree import messages
 from nextbest.inference.tree.forest import Forest
 from nextbest.inference.tree.moments import Sums, absence, sum_states
@@ -88,7 +88,7 @@ class Belief:
         logs /= totals[:, None]
         return logs, tops + np.log(totals)
 
-    @cached_property
+    @lazy
     def _rows(self) -> Floats:
         return messages.condition(self.forest.arrays, self._messages, self._likelihoods, self._noted)
 

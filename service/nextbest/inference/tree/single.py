@@ -1,7 +1,6 @@
 """The `Inference` of one case, for a model that is a tree of findings."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import filterfalse
 from math import fsum, inf, log, prod
 from typing import TYPE_CHECKING
@@ -15,6 +14,7 @@ from nextbest.inference import sampling
 from nextbest.inference.catalogue import Catalogue
 from nextbest.inference.goal import Goal
 from nextbest.inference.interface import Estimate, Event, Joint, Options, Split, Stops
+from nextbest.inference.lazy import lazy
 from nextbest.inference.tree.batch import TreeBatch
 from nextbest.inference.tree.belief import Belief
 from nextbest.inference.tree.moments import Sums
@@ -104,12 +104,12 @@ class TreeInference:
         beliefs = [self.belief] if cases is None else [Belief.of(self._forest, c.findings) for c in cases]
         return TreeBatch(self, [(belief, {}) for belief in beliefs])
 
-    @cached_property
+    @lazy
     def _state_sums(self) -> Sums:
         whole = self._solver.whole_offer
         return self.payoffs.sums(self.belief, whole.wanted if whole else self._forest.every)
 
-    @cached_property
+    @lazy
     def _offer(self) -> Offer:
         if self._solver.whole_offer:
             return self._solver.whole_offer

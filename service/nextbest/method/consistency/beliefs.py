@@ -12,7 +12,7 @@ from math import prod
 from nextbest.inference.conflict import Names
 from nextbest.method.consistency.conflicts import Constraint, conflicts, feasible
 from nextbest.method.labels import Vocabulary, worded
-from nextbest.model.declared.judgements import Event, Judgement
+from nextbest.model.declared.judgements import Judgement, Proposition
 from nextbest.model.errors import TooLarge
 from nextbest.model.kb import Model
 
@@ -115,11 +115,11 @@ def _bound(event: dict[Hashable, bool], bound: float, side: int) -> Constraint:
     return Constraint({unknown: side * (holds - bound) / unit for unknown, holds in event.items()}, ">=")
 
 
-def _in(states: dict[str, str], event: Event) -> bool:
+def _in(states: dict[str, str], event: Proposition) -> bool:
     return all(states[name] in listed for name, listed in event.items())
 
 
-def contradicted(model: Model, probability: Callable[[Event], float]) -> Iterator[str]:
+def contradicted(model: Model, probability: Callable[[Proposition], float]) -> Iterator[str]:
     """A sentence for each judgement that the model goes against. `probability` is the model's."""
     for name, judgement in model.judgements.items():
         if fault := _fault(judgement, probability):
@@ -128,7 +128,7 @@ def contradicted(model: Model, probability: Callable[[Event], float]) -> Iterato
             )
 
 
-def _fault(judgement: Judgement, probability: Callable[[Event], float]) -> str:
+def _fault(judgement: Judgement, probability: Callable[[Proposition], float]) -> str:
     condition = probability(judgement.given)
     if not condition:
         return "it holds what is `given` to be impossible"
@@ -149,7 +149,7 @@ def _fault(judgement: Judgement, probability: Callable[[Event], float]) -> str:
     return "" if holds else f"it gives the event a probability of {event:.6g}, and the other {rival:.6g}"
 
 
-def _both(first: Event, second: Event) -> Event:
+def _both(first: Proposition, second: Proposition) -> Proposition:
     return {**second} | {
         name: tuple(state for state in states if state in second.get(name, states))
         for name, states in first.items()

@@ -68,7 +68,7 @@ States = Annotated[
     Field(min_length=1),
     BeforeValidator(as_list, json_schema_input_type=str | tuple[str, ...]),
 ]
-Event = Mapping[str, States]
+Proposition = Mapping[str, States]
 """Each variable is in one of its listed states."""
 
 
@@ -95,19 +95,19 @@ Probability = Annotated[Range, BeforeValidator(_rounded, json_schema_input_type=
 class Judgement(Declared):
     """A stated probability of an event, or a comparison of two events."""
 
-    event: Annotated[Event, Field(min_length=1)]
+    event: Annotated[Proposition, Field(min_length=1)]
     """By variable, a state or a list of states. All of them hold together."""
-    given: Event = Field({})
+    given: Proposition = Field({})
     """What is taken as known, decisions included."""
     probability: Probability | None = None
     """[low, high], or one number, which stands for all that round to it."""
-    likelier_than: Event | None = None
+    likelier_than: Proposition | None = None
     """Also what it means to prefer a bet on `event` to the same bet on this."""
-    as_likely_as: Event | None = None
+    as_likely_as: Proposition | None = None
     source: str = ""
 
     @property
-    def rival(self) -> Event:
+    def rival(self) -> Proposition:
         """The event that `event` is compared with, if any."""
         return self.likelier_than or self.as_likely_as or {}
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from nextbest.model.expressions import logic
 from nextbest.model.expressions.intervals import Span
-from nextbest.model.expressions.tree import Call, Constant, Node, Read, names_in, walk
+from nextbest.model.expressions.tree import Constant, Node, Operation, Read, names_in, walk
 from nextbest.model.rules import Interval
 
 Arrays = Mapping[str, Any]
@@ -55,13 +55,13 @@ def _function(node: Node, fixed: Arrays) -> Function:
             return lambda _: float(value)
         case Read(name, default):
             return lambda arrays: _numbers(arrays.get(name, default))
-        case Call(name, (operand,)) if name in _UNARY:
+        case Operation(name, (operand,)) if name in _UNARY:
             unary, inner = _UNARY[name], function(operand, fixed)
             return lambda arrays: unary(inner(arrays))
-        case Call(name, operands) if name in _BINARY:
+        case Operation(name, operands) if name in _BINARY:
             binary, parts = _BINARY[name], [function(operand, fixed) for operand in operands]
             return lambda arrays: reduce(binary, [part(arrays) for part in parts])
-        case Call("if", operands):
+        case Operation("if", operands):
             test, then, otherwise = (function(operand, fixed) for operand in operands)
             return lambda arrays: _where(test(arrays), then(arrays), otherwise(arrays))
     return _one_at_a_time(node, fixed)

@@ -8,7 +8,7 @@ from typing import Any
 from nextbest.model.expressions import intervals
 from nextbest.model.expressions.decimals import OPERATORS, RISING, exact
 from nextbest.model.expressions.intervals import Number, Span
-from nextbest.model.expressions.tree import Call, Chance, Constant, Level, Node, Read, State
+from nextbest.model.expressions.tree import Chance, Constant, Node, Operation, Read, State, StateLevel
 from nextbest.model.names import fold
 from nextbest.model.nodes import Variable
 from nextbest.model.rules import Interval, Value
@@ -54,11 +54,11 @@ def getter(node: Node) -> Getter:
             return _apply(partial(_band, variable), getter(Read(name)))
         case State(name):
             return getter(Read(name))
-        case Level(name, levels):
+        case StateLevel(name, levels):
             return _level(name, dict(levels))
-        case Call("scored", (score, total)):
+        case Operation("scored", (score, total)):
             return _scored(score, getter(total))
-        case Call(function, operands):
+        case Operation(function, operands):
             return _call(function, [getter(operand) for operand in operands])
 
 
@@ -78,9 +78,9 @@ def _call(function: str, operands: Sequence[Getter]) -> Getter:
 
 def _scored(score: Node, total: Getter) -> Getter:
     """A score's finding or, without one, what the `total` of its items settles."""
-    assert isinstance(score, Read | State | Level)
+    assert isinstance(score, Read | State | StateLevel)
     read, levels = getter(score), dict[Any, str]()
-    if isinstance(score, Level):
+    if isinstance(score, StateLevel):
         levels = {level: state for state, level in score.levels}
     elif isinstance(score, State) and not score.variable.cuts:
         variable = score.variable

@@ -10,7 +10,17 @@ from unicodedata import normalize
 
 from nextbest.model.expressions.decimals import RISING
 from nextbest.model.expressions.expression import Condition, Formula
-from nextbest.model.expressions.tree import Call, Chance, Constant, Level, Node, Read, State, call, walk
+from nextbest.model.expressions.tree import (
+    Chance,
+    Constant,
+    Node,
+    Operation,
+    Read,
+    State,
+    StateLevel,
+    call,
+    walk,
+)
 from nextbest.model.names import choices, quote
 from nextbest.model.nodes import Decision, Fact, Variable
 
@@ -115,7 +125,7 @@ def _variable(variable: Variable) -> _Term:
     name, states, state = variable.name, variable.states, State(variable.name, variable)
     forms: dict[Kind, Node] = {"number": Read(name), "state": state} if variable.cuts else {"state": state}
     if not variable.cuts and variable.levels:
-        forms["number"] = Level(name, tuple(zip(states, variable.levels, strict=False)))
+        forms["number"] = StateLevel(name, tuple(zip(states, variable.levels, strict=False)))
     if present := variable.present():
         forms = {**_truth(call("same", state, Constant(present))).forms, **forms}
     return _Term(forms, states)
@@ -157,7 +167,7 @@ class _Checker:
                 return self.constant(node)
             case ast.BoolOp(op, values):
                 operands = tuple(self.typed(value, "bool", depth) for value in values)
-                return _truth(Call("or" if isinstance(op, ast.Or) else "and", operands))
+                return _truth(Operation("or" if isinstance(op, ast.Or) else "and", operands))
             case ast.UnaryOp(ast.Not(), operand):
                 return _truth(call("not", self.typed(operand, "bool", depth)))
             case ast.Compare():
@@ -174,7 +184,7 @@ class _Checker:
                 return _number(number(operand))
             case ast.BinOp(op=ast.Add() | ast.Sub()):
                 terms = [call("neg", number(t)) if minus else number(t) for minus, t in _summands(node)]
-                return _number(Call("+", tuple(terms)))
+                return _number(Operation("+", tuple(terms)))
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
                 return _number(call(_OPERATORS[type(op)], number(left), number(right)))
             case ast.BinOp(op=ast.BitXor()):
@@ -192,7 +202,7 @@ class _Checker:
         if len(arguments) < 2 if several else len(arguments) != 1:
             return self.fault(f"{name} takes {'two or more' if several else 'one'} in {quote(text)}.")
         if name != "P":
-            return _number(Call(name, tuple(self.typed(each, "number", depth) for each in arguments)))
+            return _number(Operation(name, tuple(self.typed(each, "number", depth) for each in arguments)))
         if not self.chances:
             return self.fault(f"{quote(text)} is not allowed here. Only an alert's `when` may hold P(...).")
         self.chances = False
@@ -247,11 +257,11 @@ class _Checker:
             links.append(
                 call("not", link) if isinstance(op, ast.NotIn | ast.NotEq | ast.GtE | ast.LtE) else link
             )
-        return _truth(Call("and", tuple(links)))
+        return _truth(Operation("and", tuple(links)))
 
     def operand(self, node: ast.expr, other: _Term, depth: int) -> _Term:
         text = self.text(node)
-        numeric = isinstance(node, ast.Constant) and isinstance(other.forms.get("number"), Read | Level)
+        numeric = isinstance(node, ast.Constant) and isinstance(other.forms.get("number"), Read | StateLevel)
         if text in other.states and text not in self.inputs and not numeric:
             return self.fault(f"Put the state {text} in quotes: {text!r}.")
         return self.term(node, depth)
@@ -261,7 +271,7 @@ class _Checker:
             self.fault(f"`in` needs a list such as ['a', 'b'], not {quote(self.text(right))}.")
             return Constant(False)
         tests = (self.equality(left, a, item, self.operand(item, a, depth)) for item in right.elts)
-        return Call("or", tuple(tests))
+        return Operation("or", tuple(tests))
 
     def comparison(self, op: ast.cmpop, left: ast.expr, a: _Term, right: ast.expr, b: _Term) -> Node:
         """`==`, `<` or `>`. The caller negates these for `!=`, `>=` and `<=`."""
@@ -269,7 +279,7 @@ class _Checker:
             return self.equality(left, a, right, b)
         x, y = self.require(left, a, "number"), self.require(right, b, "number")
         for node, term, number in ((left, a, x), (right, b, y)):
-            if term is not _FAULTY and isinstance(number, Call) and number.function == "count":
+            if term is not _FAULTY and isinstance(number, Operation) and number.function == "count":
                 self.fault(f"{quote(self.text(node))} is yes or no, where a number is needed.")
         return call("<" if isinstance(op, ast.Lt | ast.GtE) else ">", x, y)
 

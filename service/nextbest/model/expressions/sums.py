@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from nextbest.model.expressions import arrays, logic
 from nextbest.model.expressions.tabulation import Tabulation
-from nextbest.model.expressions.tree import Call, Constant, Level, Node, Read, names_in, walk
+from nextbest.model.expressions.tree import Constant, Node, Operation, Read, StateLevel, names_in, walk
 from nextbest.model.nodes import Variable
 from nextbest.model.rules import Value
 from nextbest.model.tables import Floats
@@ -83,14 +83,14 @@ class Splitter:
         """By the name that stands for the total."""
 
     def split(self, node: Node) -> Node:
-        if not isinstance(node, Call):
+        if not isinstance(node, Operation):
             return node
         items = [self._item(term) if node.function == "+" else None for term in node.operands]
         terms = tuple(term for term, item in zip(node.operands, items, strict=True) if item)
         if len(terms) >= _FEWEST_ITEMS and (name := self._total(terms, [item for item in items if item])):
             others = (self.split(term) for term, item in zip(node.operands, items, strict=True) if not item)
-            return Call("+", (Read(name), *others))
-        return Call(node.function, tuple(map(self.split, node.operands)))
+            return Operation("+", (Read(name), *others))
+        return Operation(node.function, tuple(map(self.split, node.operands)))
 
     def _total(self, terms: tuple[Node, ...], items: list[Item]) -> str | None:
         if terms not in self._names and (chain := _chain(items)):
@@ -119,17 +119,17 @@ class Splitter:
                 return {value}
             case Read(name, float(value)) if name not in self._varying:
                 return {value}
-            case Level(_, levels):
+            case StateLevel(_, levels):
                 return {level for _, level in levels}
-            case Call("count", _):
+            case Operation("count", _):
                 return {0.0, 1.0}
-            case Call("if", (_, then, otherwise)):
+            case Operation("if", (_, then, otherwise)):
                 a, b = self._points(then), self._points(otherwise)
                 return a and b and a | b
-            case Call(function, operands):
+            case Operation(function, operands):
                 sets = [self._points(operand) or set() for operand in operands]
                 if prod(map(len, sets)) <= _MOST_ITEM_VALUES:
-                    calls = (Call(function, tuple(map(Constant, each))) for each in product(*sets))
+                    calls = (Operation(function, tuple(map(Constant, each))) for each in product(*sets))
                     return {arrays.as_float(logic.getter(each)({})) for each in calls}
         return None
 

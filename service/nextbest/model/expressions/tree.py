@@ -31,7 +31,7 @@ class State:
 
 
 @dataclass(frozen=True)
-class Level:
+class StateLevel:
     """The number that stands for the state of a variable without cuts."""
 
     name: str
@@ -47,18 +47,18 @@ class Chance:
 
 
 @dataclass(frozen=True)
-class Call:
+class Operation:
     """An operator or a function. `+`, `and`, `or`, `min` and `max` take any number of operands."""
 
     function: str
     operands: tuple["Node", ...]
 
 
-Node = Constant | Read | State | Level | Chance | Call
+Node = Constant | Read | State | StateLevel | Chance | Operation
 
 
-def call(function: str, *operands: Node) -> Call:
-    return Call(function, operands)
+def call(function: str, *operands: Node) -> Operation:
+    return Operation(function, operands)
 
 
 def walk(node: Node, events: bool = False) -> Iterator[Node]:
@@ -66,7 +66,7 @@ def walk(node: Node, events: bool = False) -> Iterator[Node]:
     pending = [node]
     while pending:
         yield (node := pending.pop())
-        if isinstance(node, Call):
+        if isinstance(node, Operation):
             pending += reversed(node.operands)
         elif events and isinstance(node, Chance):
             pending.append(node.event)
@@ -74,4 +74,6 @@ def walk(node: Node, events: bool = False) -> Iterator[Node]:
 
 def names_in(node: Node) -> tuple[str, ...]:
     """All that the node looks up."""
-    return tuple(dict.fromkeys(each.name for each in walk(node) if not isinstance(each, Call | Constant)))
+    return tuple(
+        dict.fromkeys(each.name for each in walk(node) if not isinstance(each, Operation | Constant))
+    )

@@ -26,7 +26,7 @@ _OUTSIDE = 1 << _MOST_BITS
 """Stands for every open test that the grid leaves out, so that what such a test would clear stays held."""
 
 
-class Scope(NamedTuple):
+class Budget(NamedTuple):
     """The tests that a plan may hold, and the most cells and work that it may take."""
 
     tests: tuple[int, ...]
@@ -39,20 +39,20 @@ def cells_for(problem: Problem, tests: Sequence[int]) -> int:
     return cell_count(problem.catalogue, axes_of(problem.catalogue, tests, known, settable))
 
 
-def solve_exactly(problem: Problem, scope: Scope) -> Plan | None:
-    """The best plan of the tests in `scope`. Its ceilings hold for plans of those tests alone."""
-    if not 0 < len(scope.tests) <= _MOST_BITS or len(problem.goal.choices) > _MOST_BITS:
+def solve_exactly(problem: Problem, budget: Budget) -> Plan | None:
+    """The best plan of the tests in `budget`. Its ceilings hold for plans of those tests alone."""
+    if not 0 < len(budget.tests) <= _MOST_BITS or len(problem.goal.choices) > _MOST_BITS:
         return None
-    if (cells := cells_for(problem, scope.tests)) > scope.cells:
+    if (cells := cells_for(problem, budget.tests)) > budget.cells:
         return None
-    grid = _grid(problem, scope.tests)
+    grid = _grid(problem, budget.tests)
     rules = [_rule_axes(problem, grid, rule) for rule in problem.safeguards.rules]
     runs = sum(prod(len(grid.states[axis]) + 1 for axis in axes) for axes in rules)
     entries = MOST_TABLE_ENTRIES * prod(grid.sizes.tolist()) // cells
     if runs * (10 + len(problem.goal.model.rules)) > MOST_RULE_RUNS:
         return None
-    harms = problem.harms.of(scope.tests)
-    if (joint := problem.inference.joint(grid.names, harms.events, entries, scope.work)) is None:
+    harms = problem.harms.of(budget.tests)
+    if (joint := problem.inference.joint(grid.names, harms.events, entries, budget.work)) is None:
         return None
     check_alive(problem.alive)
     local = _localiser(problem, grid)
@@ -66,7 +66,7 @@ def solve_exactly(problem: Problem, scope: Scope) -> Plan | None:
     starting[grid.tests] = values
     if steps[0]["test"] >= 0:
         starting += value - starting[steps[0]["test"]]  # Give back the charge that breaks ties.
-    return Plan(steps, value, value, len(scope.tests), starting, starting)
+    return Plan(steps, value, value, len(budget.tests), starting, starting)
 
 
 def _grid(problem: Problem, tests: tuple[int, ...]) -> Grid:

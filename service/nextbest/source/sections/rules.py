@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from nextbest.model.expressions.expression import Condition, Formula
 from nextbest.model.expressions.parser import Input, InvalidExpression, parse_condition, parse_formula
-from nextbest.model.expressions.tree import Call, Chance, Constant, Level, Node, Read, State, call
+from nextbest.model.expressions.tree import Chance, Constant, Node, Operation, Read, State, StateLevel, call
 from nextbest.model.kb import Model
 from nextbest.model.names import fold, quote
 from nextbest.model.nodes import Fact, Variable
@@ -85,9 +85,9 @@ def _check_formulas(
 
 def _with_items(node: Node, model: Model) -> Node:
     """With each score's formula beside it, so that a rule reads the items where the score is not given."""
-    if isinstance(node, Call):
+    if isinstance(node, Operation):
         return call(node.function, *(_with_items(operand, model) for operand in node.operands))
-    if isinstance(node, Read | State | Level) and (distribution := model.probabilities.get(node.name)):
+    if isinstance(node, Read | State | StateLevel) and (distribution := model.probabilities.get(node.name)):
         return call("scored", node, total.tree) if (total := distribution.total) else node
     return node
 

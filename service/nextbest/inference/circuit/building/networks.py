@@ -76,7 +76,7 @@ class Networks:
     ) -> Network:
         """The whole circuit, unless it is so heavy that the request gains from one of its own."""
         whole = self.whole(stage)
-        if whole and whole.circuit.terms <= _HEAVY:
+        if whole and is_light(whole):
             return whole
         wanted = needs()
         if whole and len(set(wanted.targets)) == len(self._model.variables):
@@ -218,3 +218,8 @@ def _weight(network: Network) -> int:
         + 5 * network.blank.nbytes
         + _BYTES_PER_FACTOR * len(network.encoding.polynomial.scopes)
     )
+
+
+def is_light(whole: Network) -> bool:
+    """Whether a model's whole circuit serves every request."""
+    return whole.circuit.terms <= _HEAVY

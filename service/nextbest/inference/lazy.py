@@ -1,0 +1,22 @@
+"""A value that one request's object works out when it is first read."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class lazy(Generic[T]):
+    """As `cached_property`, whose lock in Python 3.11 is one for all instances.
+
+    With that, a long request would hold up every other that reads the same attribute.
+    """
+
+    def __init__(self, find: Callable[[Any], T]) -> None:
+        self._find, self.__doc__ = find, find.__doc__
+
+    def __get__(self, instance: Any, _owner: object = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = instance.__dict__[self._find.__name__] = self._find(instance)
+        return value

@@ -27,6 +27,7 @@ def pytest_xdist_setupnodes():
 
     The engine and the tree have none in common, so they compile side by side.
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The workers already fill the cores.
     preamble = "import gc; gc.disable(); from nextbest import load, knowledge_base as k, warming as w; "
     tree = "k.KnowledgeBase(w.PROFILED, compilation='tree').consult({'seen': 'yes'}, query=['unseen'])"
     for parts in ["w.run_programs()", tree], ["load('acute').warm()"]:

@@ -5,6 +5,7 @@ from math import inf
 import numpy as np
 
 from nextbest import InvalidRequest
+from nextbest.planning import search
 from tests.oracle import diagrams
 from tests.oracle.agreement import close, patients, seeds
 from tests.oracle.patient import Impossible
@@ -213,3 +214,10 @@ def test_noisy_signs_as_tests(seed):
 def test_several_signs_of_one_disease_where_plans_go_deep(seed):
     example = diagrams.example(seed, variables=5, diseases=1, decisions=1, tests=5, rules=seed % 3)
     check_workup(example, lookahead=2 + seed % 4 // 3, requests=1)
+
+
+@seeds(12)
+def test_a_last_layer_that_is_solved_a_few_nodes_at_a_time(seed, monkeypatch):
+    monkeypatch.setattr(search, "_RESULTS_AT_ONCE", 1)
+    example = diagrams.example(seed, variables=5, diseases=1, decisions=seed % 3, tests=4)
+    check_workup(example, lookahead=2 + seed % 2, requests=1)

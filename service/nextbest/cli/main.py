@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -86,15 +87,21 @@ def nextbest(
     """An exact expert system: what is wrong, what to do, and which test is worth its cost next."""
 
 
+def _spare_the_processor() -> None:
+    # Importing makes half a million objects that all stay. Looking for garbage among them, on the way and at
+    # exit, would take a third of a short command's time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    # No matrix here is large enough to gain from BLAS's threads, which keep other cores busy as they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def main() -> None:
     """Run a command, and turn a failure that the user can mend into a message and an exit status."""
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, TextIOWrapper):  # Names and bars need more than a Windows pipe's code page.
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # Importing makes half a million objects that all stay. Looking for garbage among them, on the way and at
-    # exit, would take a third of a short command's time.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    _spare_the_processor()
     try:
         app(prog_name="nextbest")
     except NextbestError as error:

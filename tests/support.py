@@ -62,7 +62,8 @@ def run_here(*arguments, input="", cwd=".", env=None):
     argv, status = ["nextbest", *map(str, arguments)], 0
     streams = {"stdin": io.StringIO(input), "stdout": io.StringIO(), "stderr": io.StringIO()}
     environment = patch.dict(os.environ, _PLAIN_OUTPUT | (env or {}))
-    with patch.multiple(sys, argv=argv, **streams), environment, chdir(cwd):
+    untuned = patch("nextbest.cli.main._spare_the_processor")  # Its settings would outlast the command.
+    with patch.multiple(sys, argv=argv, **streams), environment, chdir(cwd), untuned:
         try:
             main()
         except SystemExit as ending:

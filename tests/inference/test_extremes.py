@@ -108,6 +108,13 @@ def test_threads_get_the_serial_answers(clinic):
         assert list(pool.map(answer, range(400))) == list(map(answer, range(400)))
 
 
+def test_a_wide_model_can_be_asked_for_nothing(tmp_path):
+    kb = load(tmp_path, two_layers(100, 150, 40))
+    assert not kb.size.whole
+    assert kb.posteriors({}, []) == {}
+    assert not kb.recommend_treatment().HasField("treatment")
+
+
 def test_answers_repeat_exactly_in_another_process(tmp_path):
     path = write_kb(tmp_path, two_layers(100, 150, 40))
     findings = [f"f{at}={'yes' if at < 6 else 'no'}" for at in range(12)]
@@ -124,12 +131,12 @@ import gc, sys, nextbest
 from numba.core.dispatcher import Dispatcher
 def loaded():
     return sum(len(x.signatures) for x in gc.get_objects() if isinstance(x, Dispatcher))
-small, wide, coronary = map(nextbest.load, [*sys.argv[1:], "coronary"])
+small, wide, coronary, earthquake = map(nextbest.load, [*sys.argv[1:], "coronary", "earthquake"])
 small.warm()
 before = loaded()
 small.consult({"age": 70, "allergy": True}, lookahead=3), small.consult({"care": "wait"}), small.policy()
 wide.consult({"f0": "yes", "f1": "no"}), coronary.consult({"age": 60}, lookahead=4), small.posteriors()
-coronary.consult({"age": 60})
+coronary.consult({"age": 60}), earthquake.consult(combinations=3)
 print(loaded() - before)
 """
     paths = write_kb(tmp_path, CLINIC, "a.yaml"), write_kb(tmp_path, two_layers(100, 150, 40), "b.yaml")

@@ -61,7 +61,7 @@ class _Answers:
     def permitted(self, partials: Ints) -> Array:
         """[row, state], from [row, variable] of answers."""
         chosen = partials[:, self.variable[self.of_state]]
-        return np.asarray((chosen == OPEN) | (chosen == self.of_state))
+        return np.ascontiguousarray((chosen == OPEN) | (chosen == self.of_state))
 
     def chances(self, by_state: Floats) -> Floats:
         return np.asarray(np.bincount(self.of_state, by_state, len(self.variable)), float)

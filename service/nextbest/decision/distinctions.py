@@ -14,7 +14,7 @@ _ROUNDING = 1e-12
 _MOST_WORK = 200_000_000
 
 
-class Foreseen:
+class ResultTables:
     """How one case's test results go with its diagnoses. Each test is worked out once."""
 
     def __init__(self, inference: Inference, stage: Stage, chances: Floats) -> None:
@@ -70,8 +70,8 @@ def _only(variables: Variables, positions: list[tuple[int, ...]]) -> Array:
 
 
 def told_apart(stage: Stage, moved: Floats) -> list[Hypothesis]:
-    """The most moved first."""
-    own = moved.take(stage.places)
+    """The most moved first. Moves that differ only by rounding keep the KB's order."""
+    own = moved.take(stage.places).astype(np.float32)
     order = (-own).argsort(kind="stable")[:MOST_NAMED].tolist()
     least = max(own.item(order[0]) * _LEAST_SHARE, _ROUNDING)
     return [stage.hypotheses[at] for at in order if own.item(at) >= least]

@@ -117,6 +117,8 @@ def _lead_ends(
             return p
         if slope * (end - start) >= 0 or abs(lead / slope) >= abs(end - p):
             return end
+        if abs(lead + slope * (end - p)) <= tolerance:  # It falls short of the end by rounding alone.
+            return end
         if p - lead / slope == p:
             return p
         p -= lead / slope

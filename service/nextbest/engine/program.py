@@ -36,6 +36,10 @@ class Program:
         """As the kernels take it."""
         return self.constants, self.steps, self.index, self.outputs
 
+    @property
+    def is_sparse(self) -> bool:
+        return bool(self.index.dtype.kind == "u")
+
     def is_brief(self, lanes: int) -> bool:
         """Whether a run of so many takes only microseconds."""
         return self.terms * (1 + lanes // LANES) < _BRIEF and self.slots < _BRIEF

@@ -56,8 +56,9 @@ class CompiledModel:
         self._valued = tuple(dict.fromkeys(name for table in valued for name in table.measured))
         """The variables whose exact numbers a utility or a harm reads."""
         self._layouts: dict[int, Layout] = {}
-        self._always: dict[int, Layout] = {}
-        """By stage: those of the whole circuits, and those of them that serve every request."""
+        """By stage, those of the whole circuits."""
+        self._light: dict[int, Layout] = {}
+        """Those of them that serve every request."""
         self._goal, self._priors = lru_cache(64)(self._make_goal), lru_cache(64)(self._find_priors)
 
     @cached_property
@@ -87,7 +88,7 @@ class CompiledModel:
         """Just these posteriors, end to end, which is less work than an `Inference`."""
         if self._tree:
             return self._tree.read(self._tree.believe(case), case, variables)
-        layout = self._always.get(case.stage) or self._layout(case, partial(Needs, variables.names))
+        layout = self._light.get(case.stage) or self._layout(case, partial(Needs, variables.names))
         if (found := layout.marginals(case.findings, variables)) is None:
             raise impossible(layout.network, case, always)
         return found
@@ -149,7 +150,7 @@ class CompiledModel:
             return layout
         if network is self._networks.whole(case.stage):
             layout = self._layouts.setdefault(case.stage, Layout(self._structure, network, {}))
-            return self._always.setdefault(case.stage, layout) if is_light(network) else layout
+            return self._light.setdefault(case.stage, layout) if is_light(network) else layout
         return Layout(self._structure, network, case.findings.hard)
 
     def _needs(self, case: Case, question: Question, valued: bool) -> Needs:

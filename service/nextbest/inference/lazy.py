@@ -1,4 +1,4 @@
-"""A value that one request's object works out when it is first read."""
+"""An attribute that is worked out when it is first read, without a lock."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -9,7 +9,8 @@ T = TypeVar("T")
 class lazy(Generic[T]):
     """As `cached_property`, whose lock in Python 3.11 is one for all instances.
 
-    With that, a long request would hold up every other that reads the same attribute.
+    With that, a long request would hold up every other that reads the same attribute. Here, two threads
+    that race on one instance both work the value out.
     """
 
     def __init__(self, find: Callable[[Any], T]) -> None:

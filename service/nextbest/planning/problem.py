@@ -16,11 +16,11 @@ from nextbest.inference.interface import Batch, Foresight, Inference, Stops
 from nextbest.intake.case import Intake
 from nextbest.intake.request import Question
 from nextbest.model.tables import Floats
+from nextbest.planning.caches import Caches, Permissions
 from nextbest.planning.harms import harms_of
 from nextbest.planning.holds import CLOSED, Constraints, Restrictions, members, restrict
 from nextbest.planning.plan import Plan
 from nextbest.planning.safeguards import Results, Safeguards
-from nextbest.planning.shared import Permissions, Shared
 
 
 @dataclass(slots=True)
@@ -50,11 +50,11 @@ class Problem:
     """One request's case, goal and open tests, with their costs and the rules that hold them."""
 
     def __init__(
-        self, inference: Inference, intake: Intake, question: Question, shared: Shared, alive: Alive
+        self, inference: Inference, intake: Intake, question: Question, caches: Caches, alive: Alive
     ) -> None:
-        self.inference, self.shared, self.alive, self.structure = inference, shared, alive, intake.structure
+        self.inference, self.caches, self.alive, self.structure = inference, caches, alive, intake.structure
         self.goal, self.catalogue, case = inference.goal, inference.catalogue, inference.case
-        self.tariff = shared.tariff(self.goal, self.catalogue, tuple(question.costs.items()))
+        self.tariff = caches.tariff(self.goal, self.catalogue, tuple(question.costs.items()))
         self.safeguards = Safeguards(intake, case, self.catalogue)
         closed = [*question.unavailable, *case.conclusions.skipped(), *intake.moot_tests(case)]
         self.harms, self.constraints = harms_of(inference, closed), self._constraints(closed)
@@ -156,7 +156,7 @@ class Problem:
         return Permissions(*map(np.concatenate, zip(*each, strict=True)))
 
     def _as_arrays(self, restrictions: Restrictions) -> Permissions:
-        return self.shared.permissions(self.goal, len(self.catalogue.tests), restrictions)
+        return self.caches.permissions(self.goal, len(self.catalogue.tests), restrictions)
 
 
 def done_tests(prices: Floats) -> list[int]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextbest.engine.jit import Array, Ints, brief_kernel
+from nextbest.engine.jit import Array, Ints, brief_kernel, inlined
 from nextbest.model.tables import Floats
 from nextbest.planning.holds import HELD
 from nextbest.planning.plan import Plan
@@ -13,6 +13,7 @@ from nextbest.planning.search import Opening
 
 FIGURES = ("value", "cost", "net", "price", "plan_value", "bound")
 """What is said of a test. One that is held starts no plan, so its last two are NaN."""
+_NET = FIGURES.index("net")
 
 
 class Ranking(NamedTuple):
@@ -30,10 +31,16 @@ def rank_tests(problem: Problem, opening: Opening, plan: Plan, top: int | None) 
     root, plans = problem.root, (plan.starting_with, plan.ceilings, opening.base, problem.goal.tolerance)
     figures = _figures(opening.values, root.costs, root.prices, root.permissions.standing, *plans)
     offered = problem.open_tests.bit_count()
-    tests = (root.costs[0] - opening.values).argsort(kind="stable")[: min(offered, top or offered)]
+    tests = (-figures[_NET]).argsort(kind="stable")[: min(offered, top or offered)]
     if len(tests) < offered and (first := plan.root.test) >= 0 and first not in tests:
         tests[-1] = first
     return Ranking(tests, figures, offered - len(tests) + problem.catalogue.left_out)
+
+
+@inlined
+def difference(value: float, other: float, tolerance: float) -> float:
+    """One that is only rounding is none."""
+    return value - other if abs(value - other) > tolerance else 0.0
 
 
 @brief_kernel
@@ -47,18 +54,16 @@ def _figures(
     base: float,
     tolerance: float,
 ) -> Floats:
-    """A difference that is only rounding is none."""
     figures = np.empty((len(FIGURES), len(values)))
     for test in range(len(values)):
         value, cost, held = values[test], costs[0, test], standing[0, test] == HELD
-        gain, bound = starting[test] - base, ceilings[test] - starting[test]
         own = (
             value,
             cost,
-            0.0 if value > 0 and abs(value - cost) <= tolerance else value - cost,
+            difference(value, cost, tolerance if value > 0 else 0.0),
             prices[0, test],
-            np.nan if held else gain if abs(gain) > tolerance else 0.0,
-            np.nan if held else bound if bound > tolerance else 0.0,
+            np.nan if held else difference(starting[test], base, tolerance),
+            np.nan if held else max(0.0, difference(ceilings[test], starting[test], tolerance)),
         )
         for at, figure in enumerate(own):
             figures[at, test] = figure

@@ -47,7 +47,7 @@ class Solved(NamedTuple):
     chosen: Ints
     starting: Floats
 
-    def holding(self, node: int) -> tuple["Solved", int]:
+    def locate(self, node: int) -> tuple["Solved", int]:
         """The layer that has this node's arrays, and its row there."""
         return self, node
 
@@ -59,7 +59,7 @@ class Condensed(NamedTuple):
     solve: Callable[[slice], Solved]
     """Works some of the nodes out again."""
 
-    def holding(self, node: int) -> tuple[Solved, int]:
+    def locate(self, node: int) -> tuple[Solved, int]:
         return self.solve(slice(node, node + 1)), 0
 
 
@@ -192,7 +192,8 @@ class Search:
                 check_alive(self.problem.alive)
             children, kept, bits = self._merge(level, wanted, bits, merging=bool(layers))
             layers.append(Layer(level, left, children))
-            if self._is_last(kept[2]) and kept.shape[1] * children.shape[1] > 2 * _RESULTS_AT_ONCE:
+            *_, then = kept
+            if self._is_last(then) and len(then) * children.shape[1] > 2 * _RESULTS_AT_ONCE:
                 return self._induce_all(layers, [self._condensed(level.nodes, kept)])
             (level, left), first = self._descend(level.nodes, kept), None
         return self._induce_all([*layers, Layer(level, left, _NO_CHILDREN)], [])
@@ -206,7 +207,7 @@ class Search:
         def solve(some: slice) -> Solved:
             return self._induce(Layer(*self._descend(nodes, children[:, some]), _NO_CHILDREN), [])
 
-        step = max(_FEWEST_FOLLOWED, _RESULTS_AT_ONCE // len(self._catalogue.results))
+        step = 1 + _RESULTS_AT_ONCE // len(self._catalogue.results)
         parts = [solve(slice(first, first + step)).best for first in range(0, children.shape[1], step)]
         return Condensed(np.concatenate(parts), solve)
 
@@ -278,7 +279,7 @@ class Search:
                 if chance and child < 0:
                     yield Step(parent, result, chance, -1, option, 0.0, 0.0, bool(more))
                 elif chance:
-                    layer, row = searched.below[depth].holding(child)
+                    layer, row = searched.below[depth].locate(child)
                     yield self._step(layer, row, parent, result, chance)
                     queue.append((layer, row, free, depth + 1))
                 free += chance > 0

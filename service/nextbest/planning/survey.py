@@ -78,7 +78,7 @@ def _survey(
     first, count, kind = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.int64)
     reach, pooled, endings = np.ones(size), np.zeros(size), np.zeros(options + 1)
     keys, firsts = np.zeros(size, np.uint64), np.zeros(2 * size, np.int64)
-    tests = price = unfinished = 0.0
+    tests = price = unfinished = ended = 0.0
     for at, step in enumerate(steps):
         if at:
             first[step.parent] = first[step.parent] or at
@@ -91,5 +91,7 @@ def _survey(
             tests, price = tests + reach[at], price + reach[at] * step.price
         else:
             endings[step.option] += reach[at]
-            unfinished += reach[at] * step.unfinished
-    return tests, price, unfinished, endings, first, count, reach, kind, pooled
+            unfinished, ended = unfinished + reach[at] * step.unfinished, ended + reach[at]
+    for option in range(len(endings)):
+        endings[option] /= ended  # So that what always happens comes to exactly 1.
+    return tests, price, unfinished / ended, endings, first, count, reach, kind, pooled

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextbest.decision.distinctions import Foreseen, told_apart
+from nextbest.decision.distinctions import ResultTables, told_apart
 from nextbest.decision.thresholds import Endings
 from nextbest.engine.cancelling import Alive, always
 from nextbest.engine.jit import Array, Ints
@@ -16,16 +16,16 @@ from nextbest.inference.variables import Hypothesis, Stage
 from nextbest.intake.case import Intake
 from nextbest.intake.request import Question
 from nextbest.planning.bounded import solve_within_bounds
+from nextbest.planning.caches import Caches
 from nextbest.planning.estimates import with_estimates
 from nextbest.planning.exact.planner import Budget, solve_exactly
 from nextbest.planning.holds import CLEARING, members, tests_held
 from nextbest.planning.limits import MOST_CELLS, MOST_THRESHOLD_WORK
 from nextbest.planning.plan import Plan, Step, paths
 from nextbest.planning.problem import Problem
-from nextbest.planning.ranking import Ranking, rank_tests
+from nextbest.planning.ranking import Ranking, difference, rank_tests
 from nextbest.planning.search import Opening, Search
 from nextbest.planning.selection import could_pay, leverage_of
-from nextbest.planning.shared import Shared
 from nextbest.planning.survey import Survey, survey
 
 _SMALL = 100_000  # Cells. Up to so many, it is not worth asking which tests could pay.
@@ -63,7 +63,7 @@ class Workup(NamedTuple):
     stop: Stop | None
     estimates: Mapping[int, Estimate]
     """By test, for the open ones that have too many results to list."""
-    foreseen: Foreseen
+    tables: ResultTables
 
     @property
     def complete(self) -> bool:
@@ -72,32 +72,28 @@ class Workup(NamedTuple):
     @property
     def gain(self) -> float:
         """Of the plan, over the best way to act now."""
-        return self._difference(self.plan.value, self.opening.base)
+        return difference(self.plan.value, self.opening.base, self.problem.goal.tolerance)
 
     @property
     def bound(self) -> float:
         """The most that another plan could gain over this one."""
-        return self._difference(self.plan.ceiling, self.plan.value)
-
-    def _difference(self, value: float, other: float) -> float:
-        """One that is only rounding is none."""
-        return value - other if abs(value - other) > self.problem.goal.tolerance else 0.0
+        return difference(self.plan.ceiling, self.plan.value, self.problem.goal.tolerance)
 
     def ranking(self, top: int | None = None) -> Ranking:
         return rank_tests(self.problem, self.opening, self.plan, top)
 
     def survey(self) -> Survey:
         problem = self.problem
-        readings = problem.shared.readings(problem.catalogue, problem.safeguards.noticed)
+        readings = problem.caches.readings(problem.catalogue, problem.safeguards.noticed)
         return survey(self.plan.steps, len(problem.goal.options), readings)
 
     def distinctions(self) -> list[Hypothesis]:
         """The diagnoses that the next test would tell apart, where there is more than one."""
-        if self.stop or len(self.foreseen.stage.hypotheses) < 2:
+        if self.stop or len(self.tables.stage.hypotheses) < 2:
             return []
         estimate = self.estimates.get(self.root.test)
-        moved = estimate.moves() if estimate else self.foreseen.moves(self.root.test)
-        return [] if moved is None else told_apart(self.foreseen.stage, moved)
+        moved = estimate.moves() if estimate else self.tables.moves(self.root.test)
+        return [] if moved is None else told_apart(self.tables.stage, moved)
 
     def holds(self) -> Iterator[Hold]:
         problem, present = self.problem, self.problem.present
@@ -123,8 +119,8 @@ class Workup(NamedTuple):
         test = self.root.test if self.root.test >= 0 else self._best_alone()
         if test < 0 or test in self.estimates:
             return None
-        if alone := steps.item(-1)[0] <= 0:  # The last step's parent.
-            results = self.foreseen.results(test)[:, None]
+        if alone := steps["parent"].max() <= 0:
+            results = self.tables.results(test)[:, None]
             costs, chances = (
                 root.costs[0, test].repeat(len(results)),
                 root.foresight.chances.take(results)[:, 0],
@@ -134,7 +130,7 @@ class Workup(NamedTuple):
         if len(results) > 16 and len(results) * problem.inference.foresight_work() > MOST_THRESHOLD_WORK:
             return None
         hidden = problem.structure.hidden(problem.inference.case.stage)
-        diagnoses = partial(self.foreseen.joint, test) if alone else lambda: None
+        diagnoses = partial(self.tables.joint, test) if alone else lambda: None
         return test, Endings(*self._after(results), costs, chances, hidden, diagnoses)
 
     def _best_alone(self) -> int:
@@ -158,10 +154,10 @@ class Planning:
     """Plans workups for one KB. Thread-safe."""
 
     def __init__(self, intake: Intake, stages: Sequence[Stage]) -> None:
-        self._intake, self._stages, self._shared = intake, stages, Shared()
+        self._intake, self._stages, self._caches = intake, stages, Caches()
 
     def workup(self, inference: Inference, question: Question, alive: Alive = always) -> Workup:
-        problem = Problem(inference, self._intake, question, self._shared, alive)
+        problem = Problem(inference, self._intake, question, self._caches, alive)
         search = Search(problem)
         plan = _to_the_end(search) if question.lookahead is None else search.plan(question.lookahead)
         opening, plan, estimates = with_estimates(
@@ -171,8 +167,9 @@ class Planning:
             plan.steps["unfinished"] = False
         root = plan.root
         stop = None if root.test >= 0 else _why_stop(problem, plan, question.lookahead)
-        foreseen = Foreseen(inference, self._stages[inference.case.stage], problem.root.foresight.chances[0])
-        return Workup(problem, opening, plan, root, stop, estimates, foreseen)
+        stage, chances = self._stages[inference.case.stage], problem.root.foresight.chances[0]
+        tables = ResultTables(inference, stage, chances)
+        return Workup(problem, opening, plan, root, stop, estimates, tables)
 
 
 def _to_the_end(search: Search) -> Plan:

@@ -139,7 +139,7 @@ class WorkupExplainer:
         tests = "1 test" if round(survey.tests, 1) == 1 else f"{survey.tests:.1f} tests"
         if not survey.unfinished:
             return f"On average the plan takes {tests}{price}." + self._ends(drawing, "It ends in")
-        more = f"For {percent(min(survey.unfinished, 1.0))}, more tests may pay after that."
+        more = f"For {percent(survey.unfinished)}, more tests may pay after that."
         ends = self._ends(drawing, "If none were done, it would end in")
         return f"As far as it goes, the plan takes on average {tests}{price}. {more}{ends}"
 

@@ -69,4 +69,4 @@ class WorkupWriter:
             endings = out.endings
             for option, p in zip((*self._goal.options, ""), survey.endings.tolist(), strict=True):
                 if p:
-                    endings[option] = min(p, 1.0)
+                    endings[option] = p

@@ -44,7 +44,7 @@ class Layout:
         self.cutset = lru_cache(32)(partial(best_cutset, structure, network))
         program = network.circuit.programs.marginals
         # Only a sparse program, as a whole model has, is run often enough to be worth a kernel's loading.
-        brief = program.is_brief(1) and program.index.dtype.kind == "u" and not network.outside
+        brief = program.is_brief(1) and program.is_sparse and not network.outside
         self._brief = (*program.code, network.probability, network.bounds) if brief else None
 
     def posteriors(self, variables: Variables, base: Floats, derivatives: Floats) -> list[float]:

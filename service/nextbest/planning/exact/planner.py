@@ -73,7 +73,7 @@ def _grid(problem: Problem, tests: tuple[int, ...]) -> Grid:
     catalogue, hard = problem.catalogue, problem.inference.case.findings.hard
     known = {name: hard[name] for test in tests for name in catalogue.tests[test].reveals if name in hard}
     settable = tuple(problem.safeguards.settable)
-    return problem.shared.grid(catalogue, tests, tuple(known.items()), settable)
+    return problem.caches.grid(catalogue, tests, tuple(known.items()), settable)
 
 
 def _rule_axes(problem: Problem, grid: Grid, rule: Rule) -> list[int]:

@@ -26,7 +26,7 @@ class Permissions(NamedTuple):
     """[node]: whether an option is held."""
 
 
-class Shared:
+class Caches:
     """The recent tariffs, grids and permissions of one KB. Thread-safe, as nothing changes what it gives."""
 
     def __init__(self) -> None:

@@ -7,46 +7,58 @@ from numba.extending import overload
 
 from nextbest.engine.arithmetic import add, fma, get, is_zero, put, zero
 from nextbest.engine.contraction import contract_all
-from nextbest.engine.jit import Array, Ints, brief_kernel, kernel
-from nextbest.engine.program import USES_GUARDS
+from nextbest.engine.jit import Array, Ints, brief_kernel, inlined, kernel
+from nextbest.engine.program import GUARDED, USES_GUARDS
 from nextbest.model.tables import Floats
 
 SMALLEST = 1e-200
 """Where a circuit's value is at least this, all that underflowed on the way is far below its last digit."""
 
 
+@inlined
+def _term(arena: Array, index: Array, at: np.uint64, total: Any) -> Any:
+    return fma(get(arena, index[at]), get(arena, index[at + np.uint64(1)]), total)
+
+
+@inlined
+def _short_sums(arena: Array, index: Array, at: np.uint64, first: int, end: int, terms: int) -> np.uint64:
+    """Most nodes have up to three terms, and a loop over so few would take longer than they do."""
+    two, nothing = np.uint64(2), zero(arena)
+    for slot in range(first, end):
+        total, at = _term(arena, index, at, nothing), at + two
+        if terms > 1:
+            total, at = _term(arena, index, at, total), at + two
+        if terms > 2:
+            total, at = _term(arena, index, at, total), at + two
+        put(arena, slot, total)
+    return at
+
+
 @kernel
 def _sparse(arena: Array, steps: Ints, index: Array) -> None:
     """A step is (first slot, end slot, terms a node, guarding). `index` lists each term's two operands.
 
-    In a guarded step, one more term comes before each node's own. Where that is 0 the node may be skipped.
+    In a step of `GUARDED` terms or more, one more term comes before each node's own. Where that is 0 the
+    node may be skipped.
     """
-    at, one, two = np.uint64(0), np.uint64(1), np.uint64(2)
+    at, two = np.uint64(0), np.uint64(2)
     for step in range(len(steps)):
         first, end, terms, guarding = steps[step, 0], steps[step, 1], steps[step, 2], steps[step, 3]
-        if terms == 1:
-            for slot in range(first, end):
-                put(arena, slot, fma(get(arena, index[at]), get(arena, index[at + one]), zero(arena)))
-                at += two
+        if terms < GUARDED:
+            at = _short_sums(arena, index, at, first, end, terms)
             continue
         for slot in range(first, end):
             # Two sums, so that one addition need not wait for the other.
             even = odd = zero(arena)
             left = terms
-            if guarding == USES_GUARDS and is_zero(
-                fma(get(arena, index[at]), get(arena, index[at + one]), odd)
-            ):
+            if guarding == USES_GUARDS and is_zero(_term(arena, index, at, odd)):
                 at, left = at + two * np.uint64(terms), 0
-            if guarding:
-                at += two
+            at += two
             while left > 1:
-                even = fma(get(arena, index[at]), get(arena, index[at + one]), even)
-                odd = fma(get(arena, index[at + two]), get(arena, index[at + two + one]), odd)
-                at += two + two
-                left -= 2
+                even, odd = _term(arena, index, at, even), _term(arena, index, at + two, odd)
+                at, left = at + two + two, left - 2
             if left:
-                even = fma(get(arena, index[at]), get(arena, index[at + one]), even)
-                at += two
+                even, at = _term(arena, index, at, even), at + two
             put(arena, slot, add(even, odd))
 
 

@@ -5,11 +5,8 @@ import numpy as np
 from nextbest.engine import merging
 from nextbest.engine.jit import Array
 from nextbest.engine.merging import ONE, ZERO, Graph
-from nextbest.engine.program import HAS_GUARDS, USES_GUARDS, Program, Programs
+from nextbest.engine.program import GUARDED, HAS_GUARDS, USES_GUARDS, Program, Programs
 from nextbest.model.tables import Floats
-
-GUARDED = 4
-"""Terms. A shorter sum is quicker to compute than to skip."""
 
 
 def link(graph: Graph, forward: int, constants: Floats, outputs: Array) -> Programs:

@@ -8,6 +8,8 @@ from nextbest.engine.jit import Array
 from nextbest.model.tables import Floats
 
 HAS_GUARDS, USES_GUARDS = 1, 2
+GUARDED = 4
+"""Terms. A shorter sum is quicker to compute than to skip."""
 _BRIEF = 100_000  # Terms. A shorter run neither releases the GIL nor asks if the caller is still there.
 
 

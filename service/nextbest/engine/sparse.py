@@ -8,10 +8,10 @@ import numpy as np
 from nextbest.engine import merging
 from nextbest.engine.factors import Polynomial
 from nextbest.engine.jit import Array
-from nextbest.engine.linking import GUARDED, link
+from nextbest.engine.linking import link
 from nextbest.engine.merging import ONE
 from nextbest.engine.plan import ContractionPlan
-from nextbest.engine.program import Programs
+from nextbest.engine.program import GUARDED, Programs
 from nextbest.model.tables import Floats
 
 Tensor = tuple[Sequence[int], Array]

@@ -75,8 +75,10 @@ def _write_reasons(
     `withdrawn` is the probability without each of `names`. `texts` has each in words, if any are wanted.
     """
     p, label, add = entry.probability, entry.label, entry.reasons.add
-    with_it, moves = percent(p), [-abs(without - p) for without in withdrawn]
-    unchanged, least = f"hardly changes {label}, at {with_it}.", -_NO_EFFECT * p
+    with_it, least = percent(p), _NO_EFFECT * p
+    # A move that is only rounding is none, so that such findings keep the KB's order.
+    moves = [-move if (move := abs(without - p)) > least else 0 for without in withdrawn]
+    unchanged = f"hardly changes {label}, at {with_it}."
     for at in sorted(range(len(names)), key=moves.__getitem__):
         if not (route := routes.get(names[at])):
             continue
@@ -86,7 +88,7 @@ def _write_reasons(
         if not texts:
             continue
         otherwise, effect = percent(without if without < 1 else _BELOW_ONE), unchanged
-        if otherwise != with_it and moves[at] < least:
+        if otherwise != with_it and moves[at]:
             side = "for" if p > without else "against"
             effect = f"speaks {side} {label}: {with_it} with this finding, {otherwise} without."
         reason.explanation = f"{texts[route.finding]} {effect} {route.sentence}".rstrip()

@@ -5,7 +5,7 @@ from math import inf
 import numpy as np
 
 from nextbest import InvalidRequest
-from nextbest.planning import search
+from nextbest.planning.lookahead import search
 from tests.oracle import diagrams
 from tests.oracle.agreement import close, patients, seeds
 from tests.oracle.patient import Impossible

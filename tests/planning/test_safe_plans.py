@@ -8,7 +8,7 @@ from rich.console import Console
 import nextbest
 from nextbest.cli.ask_plan import workup_parts
 from nextbest.knowledge_base import KnowledgeBase
-from nextbest.planning import search
+from nextbest.planning.lookahead import search
 from tests.support import write_kb
 
 NO_DRUG = {"forbid": {"care": ["drug"]}}

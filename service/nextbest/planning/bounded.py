@@ -9,10 +9,11 @@ import numpy as np
 from nextbest.engine.jit import Array, Ints
 from nextbest.model.tables import Floats
 from nextbest.planning.exact.planner import Budget, solve_exactly
-from nextbest.planning.induction import VALUE
 from nextbest.planning.limits import BOUNDED_WORK, LOOKAHEAD_WORK
+from nextbest.planning.lookahead.induction import VALUE
+from nextbest.planning.lookahead.layers import steps_from
+from nextbest.planning.lookahead.search import OverBudget, Search
 from nextbest.planning.plan import STEP, Plan, paths
-from nextbest.planning.search import OverBudget, Search
 from nextbest.planning.selection import core
 
 _LOOKAHEAD = 2
@@ -83,7 +84,7 @@ def _graft(search: Search, steps: Array, leaves: Ints) -> tuple[Array, float]:
     searched, added = search.solve(level, 1, BOUNDED_WORK), list[tuple[object, ...]]()
     steps = steps.copy()
     for node, leaf in enumerate(leaves.tolist()):
-        own, *below = search.steps(searched, node, leaf, len(steps) + len(added))
+        own, *below = steps_from(problem, searched, node, leaf, len(steps) + len(added))
         steps[leaf] = (*steps[leaf].item()[:3], *own[3:])
         added += below
     gain = float(chances @ (searched.top.best[:, VALUE] - level.stops.values))

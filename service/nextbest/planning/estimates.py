@@ -11,9 +11,9 @@ import numpy as np
 from nextbest.engine.jit import Array
 from nextbest.inference.interface import Estimate
 from nextbest.planning.holds import CLEARING, members
+from nextbest.planning.lookahead.search import Opening
 from nextbest.planning.plan import STEP, Plan, Step
 from nextbest.planning.problem import Problem
-from nextbest.planning.search import Opening
 
 
 class Estimated(NamedTuple):

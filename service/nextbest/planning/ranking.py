@@ -7,9 +7,9 @@ import numpy as np
 from nextbest.engine.jit import Array, Ints, brief_kernel, inlined
 from nextbest.model.tables import Floats
 from nextbest.planning.holds import HELD
+from nextbest.planning.lookahead.search import Opening
 from nextbest.planning.plan import Plan
 from nextbest.planning.problem import Problem
-from nextbest.planning.search import Opening
 
 FIGURES = ("value", "cost", "net", "price", "plan_value", "bound")
 """What is said of a test. One that is held starts no plan, so its last two are NaN."""

@@ -21,10 +21,10 @@ from nextbest.planning.estimates import with_estimates
 from nextbest.planning.exact.planner import Budget, solve_exactly
 from nextbest.planning.holds import CLEARING, members, tests_held
 from nextbest.planning.limits import MOST_CELLS, MOST_THRESHOLD_WORK
+from nextbest.planning.lookahead.search import Opening, Search
 from nextbest.planning.plan import Plan, Step, paths
 from nextbest.planning.problem import Problem
 from nextbest.planning.ranking import Ranking, difference, rank_tests
-from nextbest.planning.search import Opening, Search
 from nextbest.planning.selection import could_pay, leverage_of
 from nextbest.planning.survey import Survey, survey
 

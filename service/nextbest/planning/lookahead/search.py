@@ -4,7 +4,6 @@ Tests that clear a held option do not count towards d. The search goes level by 
 one batch for inference. A node is a set of results, whatever their order.
 """
 
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +12,12 @@ from nextbest.engine.cancelling import check_alive
 from nextbest.engine.jit import Array, Ints
 from nextbest.inference.lazy import lazy
 from nextbest.model.tables import Floats
-from nextbest.planning import induction
 from nextbest.planning.holds import CLEARING, HELD, members
-from nextbest.planning.induction import CEILING, VALUE
 from nextbest.planning.limits import LOOKAHEAD_WORK, MOST_CLEARING_WORK, ONE_ORDER_WORK
-from nextbest.planning.plan import STEP, Plan, Step
+from nextbest.planning.lookahead import induction
+from nextbest.planning.lookahead.induction import CEILING, VALUE
+from nextbest.planning.lookahead.layers import Condensed, Layer, Searched, Solved, steps_from
+from nextbest.planning.plan import STEP, Plan
 from nextbest.planning.problem import Level, Nodes, Problem
 
 # The work around inference for one node, in the circuit's multiplications. It bounds the memory too.
@@ -27,47 +27,6 @@ _FEWEST_FOLLOWED = 4
 _BRIEF = 10_000_000
 _RESULTS_AT_ONCE = 16_000  # Of a wide last layer. Their arrays stay in the processor's cache.
 _NO_CHILDREN, _NO_OUTCOMES = np.empty((0, 0), np.int64), np.empty((0, 3))
-
-
-class Layer(NamedTuple):
-    """A level as one search came to it."""
-
-    level: Level
-    left: Ints
-    """[node]: how many more tests its plan may hold."""
-    children: Ints
-    """[node, result]: the next layer's node, or -1 where that was not looked at. Empty in the last layer."""
-
-
-class Solved(NamedTuple):
-    """A layer after backward induction, as `induction.induce` gives it."""
-
-    layer: Layer
-    best: Floats
-    chosen: Ints
-    starting: Floats
-
-    def locate(self, node: int) -> tuple["Solved", int]:
-        """The layer that has this node's arrays, and its row there."""
-        return self, node
-
-
-class Condensed(NamedTuple):
-    """A wide last layer, of which only `Solved.best` is kept. A plan comes to few of its nodes."""
-
-    best: Floats
-    solve: Callable[[slice], Solved]
-    """Works some of the nodes out again."""
-
-    def locate(self, node: int) -> tuple[Solved, int]:
-        return self.solve(slice(node, node + 1)), 0
-
-
-class Searched(NamedTuple):
-    """A search after backward induction: its first layer, and those that follow."""
-
-    top: Solved
-    below: list[Solved | Condensed]
 
 
 class Opening(NamedTuple):
@@ -260,35 +219,5 @@ class Search:
         (value, ceiling, _), starting = searched.top.best[0].tolist(), searched.top.starting
         if self.problem.present.held_tests:
             starting = np.where(self.problem.root.permissions.standing[0] <= CLEARING, starting, -np.inf)
-        steps = np.fromiter(self.steps(searched, 0, 0, 1), STEP)
+        steps = np.fromiter(steps_from(self.problem, searched, 0, 0, 1), STEP)
         return Plan(steps, value, ceiling, depth, starting[VALUE], starting[CEILING])
-
-    def steps(self, searched: Searched, node: int, own: int, free: int) -> Iterator[Step]:
-        """The plan from one node of the first layer: step number `own`, and others from number `free` on."""
-        yield self._step(searched.top, node, -1, -1, 1.0)
-        queue = [(searched.top, node, own, 0)]
-        for solved, node, parent, depth in queue:
-            (level, _, children), test = solved.layer, solved.chosen.item(node)
-            if test < 0:
-                continue
-            part, more = self._catalogue.parts[test], np.count_nonzero(level.costs[node] < np.inf) > 1
-            chances, options = level.foresight.chances[node, part], level.foresight.options[node, part]
-            following = children[node, part].tolist() if len(children) else [-1] * len(chances)
-            rows = zip(chances.tolist(), options.tolist(), following, strict=True)
-            for result, (chance, option, child) in enumerate(rows, part.start):
-                if chance and child < 0:
-                    yield Step(parent, result, chance, -1, option, 0.0, 0.0, bool(more))
-                elif chance:
-                    layer, row = searched.below[depth].locate(child)
-                    yield self._step(layer, row, parent, result, chance)
-                    queue.append((layer, row, free, depth + 1))
-                free += chance > 0
-
-    def _step(self, solved: Solved, node: int, parent: int, result: int, chance: float) -> Step:
-        level, test = solved.layer.level, solved.chosen.item(node)
-        option = level.stops.options.item(node)
-        if test >= 0:
-            cost, price = level.costs.item(node, test), level.prices.item(node, test)
-            return Step(parent, result, chance, test, option, cost, price, False)
-        value, ceiling, _ = solved.best[node].tolist()
-        return Step(parent, result, chance, -1, option, 0.0, 0.0, ceiling > value + self._tolerance)

@@ -1,0 +1,1 @@
+"""The planner that compares all plans of up to so many tests."""

@@ -1,0 +1,84 @@
+"""What a search leaves behind, layer by layer, and the steps of a plan that are read from it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from nextbest.engine.jit import Ints
+from nextbest.model.tables import Floats
+from nextbest.planning.plan import Step
+from nextbest.planning.problem import Level, Problem
+
+
+class Layer(NamedTuple):
+    """A level as one search came to it."""
+
+    level: Level
+    left: Ints
+    """[node]: how many more tests its plan may hold."""
+    children: Ints
+    """[node, result]: the next layer's node, or -1 where that was not looked at. Empty in the last layer."""
+
+
+class Solved(NamedTuple):
+    """A layer after backward induction, as `induction.induce` gives it."""
+
+    layer: Layer
+    best: Floats
+    chosen: Ints
+    starting: Floats
+
+    def locate(self, node: int) -> tuple["Solved", int]:
+        """The layer that has this node's arrays, and its row there."""
+        return self, node
+
+
+class Condensed(NamedTuple):
+    """A wide last layer, of which only `Solved.best` is kept. A plan comes to few of its nodes."""
+
+    best: Floats
+    solve: Callable[[slice], Solved]
+    """Works some of the nodes out again."""
+
+    def locate(self, node: int) -> tuple[Solved, int]:
+        return self.solve(slice(node, node + 1)), 0
+
+
+class Searched(NamedTuple):
+    """A search after backward induction: its first layer, and those that follow."""
+
+    top: Solved
+    below: list[Solved | Condensed]
+
+
+def steps_from(problem: Problem, searched: Searched, node: int, own: int, free: int) -> Iterator[Step]:
+    """The plan from one node of the first layer: step number `own`, and others from number `free` on."""
+    yield _step(problem, searched.top, node, -1, -1, 1.0)
+    queue = [(searched.top, node, own, 0)]
+    for solved, node, parent, depth in queue:
+        (level, _, children), test = solved.layer, solved.chosen.item(node)
+        if test < 0:
+            continue
+        part, more = problem.catalogue.parts[test], np.count_nonzero(level.costs[node] < np.inf) > 1
+        chances, options = level.foresight.chances[node, part], level.foresight.options[node, part]
+        following = children[node, part].tolist() if len(children) else [-1] * len(chances)
+        rows = zip(chances.tolist(), options.tolist(), following, strict=True)
+        for result, (chance, option, child) in enumerate(rows, part.start):
+            if chance and child < 0:
+                yield Step(parent, result, chance, -1, option, 0.0, 0.0, bool(more))
+            elif chance:
+                layer, row = searched.below[depth].locate(child)
+                yield _step(problem, layer, row, parent, result, chance)
+                queue.append((layer, row, free, depth + 1))
+            free += chance > 0
+
+
+def _step(problem: Problem, solved: Solved, node: int, parent: int, result: int, chance: float) -> Step:
+    level, test = solved.layer.level, solved.chosen.item(node)
+    option = level.stops.options.item(node)
+    if test >= 0:
+        cost, price = level.costs.item(node, test), level.prices.item(node, test)
+        return Step(parent, result, chance, test, option, cost, price, False)
+    value, ceiling, _ = solved.best[node].tolist()
+    return Step(parent, result, chance, -1, option, 0.0, 0.0, ceiling > value + problem.goal.tolerance)

@@ -133,7 +133,7 @@ class KnowledgeBase:
     def next_test(self, findings: Given = None, **asked: Unpack[Asked]) -> str:
         """A response's `workup.next`, without the work of writing the rest."""
         workup = self.workup(findings, **asked)
-        return workup.problem.catalogue.tests[test].name if (test := workup.root.test) >= 0 else ""
+        return workup.problem.catalogue.tests[test].name if (test := workup.plan.root.test) >= 0 else ""
 
     def score(
         self,

@@ -37,6 +37,10 @@ _MOST_LISTED, _USUAL_TOP = 1_000, 100
 _MOST_PHRASES = 1024
 
 
+def new_call_id() -> str:
+    return os.urandom(12).hex()
+
+
 class Responder:
     """Writes one KB's responses. Thread-safe."""
 
@@ -64,7 +68,7 @@ class Responder:
     def respond(self, inference: Inference, question: Question, workup: Workup | None) -> pb.ConsultResponse:
         out, case = pb.ConsultResponse.FromString(self._header), inference.case
         wording = None if question.numbers_only else self._wording
-        out.call_id = os.urandom(12).hex()
+        out.call_id = new_call_id()
         ruled = with_chances(inference, self._intake.structure) if self._reads_chances else case
         write_rules(out, ruled, self._wording, explained=bool(wording))
         write_measurements(out, case.given, self._intake.structure.model, wording)

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nextbest.engine.jit import Ints
+from nextbest.engine.jit import Array, Ints
 from nextbest.inference.interface import Inference
 from nextbest.inference.variables import Hypothesis, Stage
-from nextbest.model.tables import Floats
 
 # A finding is surprising when it is unlikely, and the other findings are what make it so.
 _UNLIKELY, _TIMES_LESS_LIKELY = 0.05, 5
@@ -35,15 +34,16 @@ def rank(inference: Inference, stage: Stage, top: int | None = None) -> Differen
     """The `top` leading diagnoses, or all. On a tie, the first declared comes first."""
     p = inference.posteriors(stage.diagnoses)
     own = np.fromiter(p, float, len(p)).take(stage.places)
-    ranked = _highest(own, top).tolist()
+    ranked = highest(own, top).tolist()
     return Differential([stage.hypotheses[at] for at in ranked], own.take(ranked).tolist())
 
 
-def _highest(values: Floats, top: int | None) -> Ints:
+def highest(values: Array, top: int | None) -> Ints:
+    """The positions of the `top` highest values, or of all, falling. A tie goes to the first."""
     if top is None or top >= len(values):
         return (-values).argsort(kind="stable")
     candidates = (values >= np.partition(values, -top)[-top]).nonzero()[0]
-    return np.asarray(candidates[_highest(values[candidates], None)[:top]])
+    return np.asarray(candidates[highest(values[candidates], None)[:top]])
 
 
 def surprises(inference: Inference, ratios: Sequence[float]) -> list[Surprise]:

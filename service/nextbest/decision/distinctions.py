@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nextbest.decision.differential import highest
 from nextbest.engine.jit import Array, Ints, brief_kernel
 from nextbest.inference.interface import Inference
 from nextbest.inference.variables import Hypothesis, Stage, Variables
@@ -72,6 +73,6 @@ def _only(variables: Variables, positions: list[tuple[int, ...]]) -> Array:
 def told_apart(stage: Stage, moved: Floats) -> list[Hypothesis]:
     """The most moved first. Moves that differ only by rounding keep the KB's order."""
     own = moved.take(stage.places).astype(np.float32)
-    order = (-own).argsort(kind="stable")[:MOST_NAMED].tolist()
+    order = highest(own, MOST_NAMED).tolist()
     least = max(own.item(order[0]) * _LEAST_SHARE, _ROUNDING)
     return [stage.hypotheses[at] for at in order if own.item(at) >= least]

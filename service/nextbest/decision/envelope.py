@@ -115,9 +115,7 @@ def _lead_ends(
         lead, slope = _lead(endings, allowed, rival, p)
         if lead <= tolerance:
             return p
-        if slope * (end - start) >= 0 or abs(lead / slope) >= abs(end - p):
-            return end
-        if abs(lead + slope * (end - p)) <= tolerance:  # It falls short of the end by rounding alone.
+        if lead + slope * (end - p) >= -tolerance:  # The tangent lasts to the end, but for rounding.
             return end
         if p - lead / slope == p:
             return p

@@ -122,7 +122,8 @@ def _tidy(polynomial: Polynomial) -> Polynomial:
         polynomial = replace(polynomial, inputs=tuple(map(real, polynomial.inputs)), constants=constants)
     holders = Counter(variable for scope in polynomial.scopes for variable in scope)
     ones = [((variable,), np.ones(states[variable])) for variable, count in holders.items() if count == 1]
-    return replace(polynomial, constants=(*polynomial.constants, *ones, ((), np.ones(()))))
+    scalars = [((), np.ones(()))] * (1 if polynomial.scopes else 2)
+    return replace(polynomial, constants=(*polynomial.constants, *ones, *scalars))
 
 
 def _check(plan: ContractionPlan) -> None:

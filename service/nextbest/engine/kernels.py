@@ -22,14 +22,13 @@ def _term(arena: Array, index: Array, at: np.uint64, total: Any) -> Any:
 
 @inlined
 def _short_sums(arena: Array, index: Array, at: np.uint64, first: int, end: int, terms: int) -> np.uint64:
-    """Most nodes have up to three terms, and a loop over so few would take longer than they do."""
+    """Most nodes have few terms. A loop to a fixed bound is unrolled, where one to `terms` would be slow."""
     two, nothing = np.uint64(2), zero(arena)
     for slot in range(first, end):
         total, at = _term(arena, index, at, nothing), at + two
-        if terms > 1:
-            total, at = _term(arena, index, at, total), at + two
-        if terms > 2:
-            total, at = _term(arena, index, at, total), at + two
+        for term in range(1, GUARDED - 1):
+            if term < terms:
+                total, at = _term(arena, index, at, total), at + two
         put(arena, slot, total)
     return at
 

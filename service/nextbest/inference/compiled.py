@@ -11,6 +11,7 @@ from nextbest.inference.circuit.building.networks import Needs, Networks, is_lig
 from nextbest.inference.circuit.cohort import read_cohort
 from nextbest.inference.circuit.conflict import impossible
 from nextbest.inference.circuit.layout import Layout
+from nextbest.inference.circuit.network import Network
 from nextbest.inference.circuit.policies import solve_diagram
 from nextbest.inference.circuit.single import CircuitInference
 from nextbest.inference.goal import Goal
@@ -100,7 +101,7 @@ class CompiledModel:
         if network is None or network.circuit.terms > _MOST_COHORT_TERMS:
             return None
         goal = self.goal(first, question)
-        return read_cohort(Layout(self._structure, network, {}), goal, cohort, variables)
+        return read_cohort(self._whole_layout(first.stage, network), goal, cohort, variables)
 
     def goal(self, case: Case, question: Question) -> Goal:
         """The open decisions, if the question asks about them, as it weighs their outcomes."""
@@ -145,13 +146,16 @@ class CompiledModel:
 
     def _layout(self, case: Case, needs: Callable[[], Needs], alive: Alive = always) -> Layout:
         network = self._networks.choose(case.findings, case.stage, needs, alive)
-        layout = self._layouts.get(case.stage)
-        if layout and layout.network is network:
-            return layout
         if network is self._networks.whole(case.stage):
-            layout = self._layouts.setdefault(case.stage, Layout(self._structure, network, {}))
-            return self._light.setdefault(case.stage, layout) if is_light(network) else layout
+            return self._whole_layout(case.stage, network)
         return Layout(self._structure, network, case.findings.hard)
+
+    def _whole_layout(self, stage: int, whole: Network) -> Layout:
+        if stage not in self._layouts:
+            layout = self._layouts.setdefault(stage, Layout(self._structure, whole, {}))
+            if is_light(whole):
+                self._light[stage] = layout
+        return self._layouts[stage]
 
     def _needs(self, case: Case, question: Question, valued: bool) -> Needs:
         model, future = self._model, self._structure.future[case.stage]

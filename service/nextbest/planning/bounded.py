@@ -80,7 +80,7 @@ def _carry_on(search: Search, plan: Plan) -> Plan:
 def _graft(search: Search, steps: Array, leaves: Ints) -> tuple[Array, float]:
     """`steps` with the best single test after each of `leaves`, and what that gains."""
     problem, (results, _, chances) = search.problem, paths(steps, leaves)
-    level = problem.look(problem.after(problem.root.nodes, np.zeros(len(leaves), np.int64), results))
+    level = problem.look(problem.reached(results))
     searched, added = search.solve(level, 1, BOUNDED_WORK), list[tuple[object, ...]]()
     steps = steps.copy()
     for node, leaf in enumerate(leaves.tolist()):

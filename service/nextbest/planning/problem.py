@@ -121,6 +121,10 @@ class Problem:
             found[row] |= self.tariff.found(states)[0]
         return Nodes(batch.assuming(sets) if sets else batch, found, noted)
 
+    def reached(self, results: Ints) -> Nodes:
+        """The case itself after each row of `results`."""
+        return self.after(self.root.nodes, np.zeros(len(results), np.int64), results)
+
     def look(self, nodes: Nodes) -> Level:
         prices, costs = self.tariff.charges(nodes.found)
         return self._level(nodes, self.permissions(nodes, prices), prices, costs)

@@ -1,6 +1,6 @@
 """How one case's undecided rules would react to test results."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
 from nextbest.inference.catalogue import Catalogue
 from nextbest.intake.alerts import unchecked
@@ -57,16 +57,15 @@ class Safeguards:
 
     def noted(self, results: Iterable[int], before: Results = frozenset()) -> Results:
         """What the rules read of these test results, added to `before`."""
-        if not self.watched:
-            return before
-        found = self._catalogue.findings(result for result in results if result >= 0)
-        return before.union(item for item in found.items() if item[0] in self.watched)
+        return self._adding(self.watched, results, before) if self.watched else before
 
     def noticing(self, result: int, before: Results) -> Results:
         """As `noted`, for `flags` too."""
-        return before.union(
-            item for item in self._catalogue.findings([result]).items() if item[0] in self.noticed
-        )
+        return self._adding(self.noticed, [result], before)
+
+    def _adding(self, names: Container[str], results: Iterable[int], before: Results) -> Results:
+        found = self._catalogue.findings(result for result in results if result >= 0)
+        return before.union(item for item in found.items() if item[0] in names)
 
     def raised(self, results: Results, before: Results) -> list[Rule]:
         """The `flags` that fire on these results, and did not on those `before`."""

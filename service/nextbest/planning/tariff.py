@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Tariff:
         self._own = np.array([local.get(test.name, test.cost) for test in offered], float)
         self._harms = np.array([test.harm for test in offered], float)
         self._rate, self._offered = float(model.scale.cost_per_utility), np.arange(len(offered))
-        self.least = self._own / self._rate + self._harms
+        self.least: Floats = _cost(self._own, self._rate, self._harms)
         """[test]: what it costs at the least, in utility."""
 
     def found(self, names: Iterable[str]) -> Array:
@@ -69,6 +70,12 @@ def _reveal(found: Array, rows: Ints, tests: Ints, starts: Ints, members: Ints) 
 
 
 @inlined
+def _cost(price: Any, rate: float, harm: Any) -> Any:
+    """In utility, of one test or of an array of them."""
+    return price / rate + harm
+
+
+@inlined
 def _is_done(found: Array, row: int, test: int, starts: Ints, members: Ints) -> bool:
     done = True
     for member in range(starts[test], starts[test + 1]):
@@ -99,5 +106,5 @@ def _charges(
         for at, test in enumerate(tests):
             done = _is_done(found, row, test, starts, members)
             prices[row, at] = np.inf if done else own[test] + unpaid[groups[test]]
-            costs[row, at] = prices[row, at] / rate + harms[test]
+            costs[row, at] = _cost(prices[row, at], rate, harms[test])
     return prices, costs

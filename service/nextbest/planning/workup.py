@@ -22,7 +22,7 @@ from nextbest.planning.exact.planner import Budget, solve_exactly
 from nextbest.planning.holds import CLEARING, members, tests_held
 from nextbest.planning.limits import MOST_CELLS, MOST_THRESHOLD_WORK
 from nextbest.planning.lookahead.search import Opening, Search
-from nextbest.planning.plan import Plan, Step, paths
+from nextbest.planning.plan import Plan, paths
 from nextbest.planning.problem import Problem
 from nextbest.planning.ranking import Ranking, difference, rank_tests
 from nextbest.planning.selection import could_pay, leverage_of
@@ -58,8 +58,6 @@ class Workup(NamedTuple):
     problem: Problem
     opening: Opening
     plan: Plan
-    root: Step
-    """The plan's."""
     stop: Stop | None
     estimates: Mapping[int, Estimate]
     """By test, for the open ones that have too many results to list."""
@@ -91,8 +89,8 @@ class Workup(NamedTuple):
         """The diagnoses that the next test would tell apart, where there is more than one."""
         if self.stop or len(self.tables.stage.hypotheses) < 2:
             return []
-        estimate = self.estimates.get(self.root.test)
-        moved = estimate.moves() if estimate else self.tables.moves(self.root.test)
+        estimate = self.estimates.get(test := self.plan.root.test)
+        moved = estimate.moves() if estimate else self.tables.moves(test)
         return [] if moved is None else told_apart(self.tables.stage, moved)
 
     def holds(self) -> Iterator[Hold]:
@@ -116,7 +114,7 @@ class Workup(NamedTuple):
         problem, root, steps = self.problem, self.problem.root, self.plan.steps
         if len(problem.goal.decisions) > 1 or problem.safeguards.settable or problem.present.held_options:
             return None
-        test = self.root.test if self.root.test >= 0 else self._best_alone()
+        test = self._best_alone() if self.stop else self.plan.root.test
         if test < 0 or test in self.estimates:
             return None
         if alone := steps["parent"].max() <= 0:
@@ -146,7 +144,7 @@ class Workup(NamedTuple):
         problem, root, rows = self.problem, self.problem.root, np.zeros(len(results), np.int64)
         if not problem.safeguards.rules:
             return partial(root.nodes.batch.after, rows, results), root.permissions.unheld.take(rows, axis=0)
-        nodes = problem.after(root.nodes, rows, results)
+        nodes = problem.reached(results)
         return lambda: nodes.batch, problem.permissions(nodes).unheld
 
 
@@ -163,13 +161,13 @@ class Planning:
         opening, plan, estimates = with_estimates(
             problem, search.opening, plan, sought=question.lookahead != 0
         )
-        if problem.solved_by(plan) and plan.root.test not in estimates:
+        first = plan.root.test
+        if problem.solved_by(plan) and first not in estimates:
             plan.steps["unfinished"] = False
-        root = plan.root
-        stop = None if root.test >= 0 else _why_stop(problem, plan, question.lookahead)
+        stop = None if first >= 0 else _why_stop(problem, plan, question.lookahead)
         stage, chances = self._stages[inference.case.stage], problem.root.foresight.chances[0]
         tables = ResultTables(inference, stage, chances)
-        return Workup(problem, opening, plan, root, stop, estimates, tables)
+        return Workup(problem, opening, plan, stop, estimates, tables)
 
 
 def _to_the_end(search: Search) -> Plan:

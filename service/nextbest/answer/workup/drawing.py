@@ -1,7 +1,6 @@
 """The top of a plan, drawn twice: as a tree for programs, and as an outline for people."""
 
 from collections.abc import Callable
-from functools import partial
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -36,7 +35,6 @@ class _Confirm(NamedTuple):
 
 
 _NOTHING, _NO_RESULTS, _CHANCE = _Confirm([], []), frozenset[tuple[str, int]](), Step._fields.index("chance")
-_as_step = partial(tuple.__new__, Step)  # `Step._make`, without its check.
 
 
 class Drawing:
@@ -48,7 +46,7 @@ class Drawing:
         self._decision = problem.goal.decisions[0].name if problem.goal.decisions else ""
         self._options = (*problem.goal.options, "")  # Position -1, for no option, finds the empty name.
         self._steps, self._survey = steps, survey
-        self._step = {0: workup.root}
+        self._step = {0: workup.plan.root}
         self._noted: dict[int, Results] = {0: frozenset()}
         self._children: dict[int, list[int]] = {}
         self._confirms: dict[tuple[Results, int, int], _Confirm] = {}
@@ -64,7 +62,7 @@ class Drawing:
         if at not in self._children:
             first = self._survey.first.item(at)
             rows = self._steps[first : first + self._survey.children.item(at)].tolist()
-            self._step.update(enumerate(map(_as_step, rows), first))
+            self._step.update(enumerate(map(Step._make, rows), first))
             chances = [row[_CHANCE] for row in rows]
             ranked = sorted(range(len(rows)), key=chances.__getitem__, reverse=True)
             self._children[at] = [first + child for child in ranked]

@@ -41,7 +41,7 @@ class WorkupExplainer:
 
     def __init__(self, out: pb.Workup, workup: Workup, wording: Wording) -> None:
         self._out, self._workup, self._wording = out, workup, wording
-        self._problem, self._plan, self._root = workup.problem, workup.plan, workup.root
+        self._problem, self._plan, self._root = workup.problem, workup.plan, workup.plan.root
         self._goal, self._tests = workup.problem.goal, workup.problem.catalogue.tests
         self._gain, self._bound = workup.gain, workup.bound
         self._estimate = workup.estimates.get(self._root.test)

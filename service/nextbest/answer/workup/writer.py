@@ -15,7 +15,7 @@ class WorkupWriter:
 
     def __init__(self, out: pb.Workup, workup: Workup) -> None:
         self._out, self._workup = out, workup
-        self._problem, self._plan, self._root = workup.problem, workup.plan, workup.root
+        self._problem, self._plan, self._root = workup.problem, workup.plan, workup.plan.root
         self._goal, self._tests = workup.problem.goal, workup.problem.catalogue.tests
         self._estimate = workup.estimates.get(self._root.test)
 

@@ -42,7 +42,7 @@ class Network:
             self.spans[name] = slice(end, end := end + len(model.states(name)))
         self.blank = blank = np.append(encoding.blank, np.ones(end - len(encoding.blank)))
         self._blank_row: Floats = blank[None]
-        self.rows_at_once = 1 + _INPUTS_AT_ONCE // len(blank)
+        self.rows_at_once = 1 + _INPUTS_AT_ONCE // max(1, len(blank))
         """How many bases to build for one batch, so that memory stays small."""
         self.inputs = Inputs(model, encoding.varying, encoding.numbers)
         self.starts = {name: span.start for name, span in self.spans.items()}

@@ -1,11 +1,11 @@
 """What each CDS Hooks call does: discovery, the hook itself, and feedback."""
 
 import json
-import os
 from typing import NamedTuple
 
 from google.protobuf.struct_pb2 import Value
 
+from nextbest.answer.response import new_call_id
 from nextbest.answer.wire import to_json
 from nextbest.audit.log import FEEDBACK, HOOK_CALL, AuditLog
 from nextbest.engine.cancelling import Alive
@@ -72,7 +72,7 @@ class Hooks:
 
     def _feedback(self, service: str, body: bytes, call: Call, _alive: Alive) -> Json:
         kb, feedback = self._find(service, call), messages.read(body, messages.Feedback)
-        call.id = _call_id()
+        call.id = new_call_id()
         if self._audit:
             details = feedback.model_dump(mode="json", by_alias=True, exclude_none=True)
             self._audit.note(FEEDBACK, call.caller.name, call.id, kb.version, details)
@@ -112,7 +112,7 @@ def _consult(
     """The whole answer where the record allows one, and otherwise its alerts."""
 
     def alerts_alone(lacking: str = "") -> _Consultation:
-        answer = pb.ConsultResponse(call_id=_call_id(), kb=kb.version, alerts=kb.records.alerts(record))
+        answer = pb.ConsultResponse(call_id=new_call_id(), kb=kb.version, alerts=kb.records.alerts(record))
         return _Consultation(None, answer, lacking)
 
     if missing and not record.outside_population:
@@ -129,7 +129,3 @@ def _consult(
         return _Consultation(request, kb.answer(request, Section.ALL, alive))
     except (InvalidRequest, TooLarge) as error:
         return alerts_alone(str(error))
-
-
-def _call_id() -> str:
-    return os.urandom(12).hex()

@@ -63,7 +63,7 @@ class Encoding:
         self._probabilities(outline.variables)
         for name in outline.absent:
             self._absent(name)
-        self.blank = np.concatenate(self._blanks)
+        self.blank = np.concatenate([np.empty(0), *self._blanks])
         """The inputs when nothing is known."""
         self.polynomial = Polynomial(
             tuple(self._states), tuple(self._inputs), tuple(self._constants), tuple(self._hint)

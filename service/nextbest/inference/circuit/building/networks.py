@@ -120,8 +120,6 @@ class Networks:
         inside.update(settable, *(test.reveals for test in tests if len(test.reveals) > 1))
         inside |= structure.consequential if valued else set()
         kept = structure.ancestors([*evidence, *targets, *inside]).difference(structure.decisions)
-        if not kept and not structure.decisions:  # A circuit needs an input, though nothing is asked of it.
-            kept = {next(name for name, parents in structure.parents.items() if not parents)}
         outside = structure.in_order(n for n in kept - inside if self._factors_out(n, kept, findings))
         variables = tuple(structure.in_order(kept.difference(outside)))
         whole = self.whole(stage)

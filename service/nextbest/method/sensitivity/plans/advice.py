@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from nextbest.engine.jit import Array
+from nextbest.inference.goal import best_options
 from nextbest.knowledge_base import KnowledgeBase
 from nextbest.method.sensitivity.limits import FEWEST_PLAN_DRAWS, MOST_PLAN_WORK, RIVAL_TESTS
 from nextbest.method.sensitivity.plans.leaves import (
@@ -168,13 +169,9 @@ def _stopping(
 
 
 def _best_free(utilities: Floats, free: Array) -> Floats:
-    """[vector, leaf]: the best option that is `free[leaf]`. With none, the planner too takes the lowest."""
-    best = np.full(utilities.shape[:2], -np.inf)
-    for option, leaves in enumerate(free.T):  # Several times quicker than `max` along so short an axis.
-        np.maximum(best, utilities[:, :, option], out=best, where=leaves)
-    barred = ~free.any(axis=1)
-    best[:, barred] = utilities[:, barred].min(axis=2)
-    return best
+    """[vector, leaf]: what stopping is worth, with the options `free[leaf]`, as the planner reckons it."""
+    rows = np.ascontiguousarray(utilities).reshape(-1, free.shape[1])
+    return best_options(rows, np.tile(free, (len(utilities), 1)), 0.0)[0].reshape(utilities.shape[:2])
 
 
 def _summary(candidates: Sequence[Candidate], values: Floats, workup: Workup, prices: Prices) -> Testing:

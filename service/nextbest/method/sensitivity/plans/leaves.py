@@ -87,5 +87,4 @@ def free_options(workup: Workup) -> Array:
     if len(steps) == 1:
         return problem.root.permissions.unheld
     results = paths(steps, np.flatnonzero(steps["test"] < 0)).results
-    nodes = problem.after(problem.root.nodes, np.zeros(len(results), np.int64), results)
-    return problem.permissions(nodes).unheld
+    return problem.permissions(problem.reached(results)).unheld
